@@ -1,0 +1,103 @@
+//! Decides what becomes of each call, and which members share a loop. It writes no code.
+//!
+//! `survey` walks each body and resolves its names. `cycles` finds the loops, `decide` gives each
+//! site its action or its error, and `units` says what each piece of the expansion must contain.
+
+mod cycles;
+mod decide;
+mod graph;
+pub mod known;
+mod position;
+mod resolve;
+mod scope;
+mod sharing;
+mod slots;
+mod survey;
+mod units;
+mod walk;
+
+pub use decide::{Action, Check};
+pub use position::{Position, Work};
+pub use resolve::{Kind, Through};
+pub use sharing::{Closed, MAX_OPEN_ARITY, Mismatch};
+pub use slots::Slots;
+pub use units::Unit;
+pub use walk::{Site, Visitor, walk};
+
+use crate::diagnostics;
+use crate::model::{Group, Home};
+use cycles::Cycles;
+use resolve::Resolver;
+use sharing::Needs;
+use survey::Survey;
+
+pub struct Plan {
+    /// For each member, the action at each site, in the order of the walk.
+    pub actions: Vec<Vec<Action>>,
+    /// For each member, whether other functions can tail-call it through the runtime.
+    pub open: Vec<bool>,
+    /// For each member, whether it invokes a macro that may expand to a marker.
+    pub has_macros: Vec<bool>,
+    pub units: Vec<Unit>,
+    /// Only a macro's expansion can still show that this function calls itself.
+    pub needs_hidden_jump: bool,
+    pub errors: Vec<syn::Error>,
+}
+
+/// What is known before any decision is made.
+struct Facts<'a> {
+    group: &'a Group,
+    surveys: Vec<Survey>,
+    needs: Vec<Needs>,
+    open: Vec<bool>,
+}
+
+pub fn plan(group: &Group) -> Plan {
+    let mut errors = Vec::new();
+    let mut open: Vec<bool> = group
+        .members
+        .iter()
+        .map(|member| group.open && sharing::why_closed(member).is_none())
+        .collect();
+    if group.open && group.home.is_lone() {
+        let function = &group.members[0];
+        if matches!(group.home, Home::Associated) {
+            errors.push(diagnostics::lone_method(function));
+            open[0] = false;
+        } else {
+            errors.extend(
+                sharing::why_closed(function)
+                    .map(|reason| diagnostics::cannot_be_open(function, reason)),
+            );
+        }
+    }
+    let resolver = Resolver::new(group);
+    let mut facts = Facts {
+        group,
+        surveys: group
+            .members
+            .iter()
+            .map(|member| survey::survey(group, &resolver, member))
+            .collect(),
+        needs: group.members.iter().map(Needs::of).collect(),
+        open,
+    };
+    cycles::settle_namesakes(&mut facts);
+    let cycles = Cycles::find(&facts);
+    let (actions, call_errors) = decide::actions(&facts, &cycles);
+    if errors.is_empty() {
+        errors = call_errors;
+    }
+    let units = units::units(&facts, &cycles, &actions);
+    let has_macros: Vec<bool> = facts.surveys.iter().map(|survey| survey.has_macros).collect();
+
+    let is_idle = !group.open
+        && errors.is_empty()
+        && !cycles.any
+        && !facts.surveys.iter().any(|survey| survey.malformed);
+    let needs_hidden_jump = is_idle && group.home.is_lone() && has_macros[0];
+    if is_idle && !needs_hidden_jump {
+        errors.push(diagnostics::nothing_to_guarantee(group));
+    }
+    Plan { actions, open: facts.open, has_macros, units, needs_hidden_jump, errors }
+}

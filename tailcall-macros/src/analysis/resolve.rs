@@ -1,0 +1,210 @@
+//! What the name in a call means.
+
+use super::known;
+use super::scope::Binding;
+use super::walk::Site;
+use crate::model::{Call, Callee, Function, Group, Home, syntax, types};
+use proc_macro2::Ident;
+use std::collections::HashMap;
+use syn::{Expr, ExprPath, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Member(usize),
+    /// It has a member's name, and only types or name resolution can tell if it is that member.
+    Namesake(usize, Through),
+    /// Anything else.
+    Outside(Kind),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Through {
+    Receiver,
+    Module,
+    Type,
+}
+
+/// What a callee is, as far as its spelling tells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Function,
+    Associated,
+    Method,
+    /// A variable, a constant, a constructor or any other expression.
+    Value,
+    Standard,
+}
+
+impl Kind {
+    /// `is_variable` says how to read a bare name.
+    pub fn of(callee: Callee<'_>, is_variable: impl FnOnce(&Ident) -> bool) -> Self {
+        let path = match callee {
+            Callee::Method(_) => return Self::Method,
+            Callee::Value(_) => return Self::Value,
+            Callee::Path(path) => path,
+        };
+        let segments = &path.path.segments;
+        if is_capitalised(syntax::last_ident(&path.path))
+            || (path.qself.is_none() && path.path.get_ident().is_some_and(is_variable))
+        {
+            Self::Value
+        } else if segments.len() > 1
+            && path.qself.is_none()
+            && known::is_std_root(&syntax::name(&segments[0].ident))
+        {
+            Self::Standard
+        } else if path.qself.is_some() || segments.iter().rev().skip(1).any(names_a_type) {
+            Self::Associated
+        } else {
+            Self::Function
+        }
+    }
+}
+
+fn is_capitalised(ident: &Ident) -> bool {
+    syntax::name(ident).trim_start_matches('_').starts_with(char::is_uppercase)
+}
+
+fn names_a_type(segment: &syn::PathSegment) -> bool {
+    let name = syntax::name(&segment.ident);
+    is_capitalised(&segment.ident)
+        || !segment.arguments.is_none()
+        || types::is_primitive_name(&name)
+        || name.starts_with("c_")
+}
+
+pub struct Resolver<'a> {
+    group: &'a Group,
+    by_name: HashMap<String, usize>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(group: &'a Group) -> Self {
+        let named =
+            group.members.iter().enumerate().filter(|_| !matches!(group.home, Home::Closure));
+        Self { group, by_name: named.map(|(index, member)| (member.name(), index)).collect() }
+    }
+
+    pub fn member(&self, ident: &Ident) -> Option<usize> {
+        self.by_name.get(&syntax::name(ident)).copied()
+    }
+
+    pub fn resolve(&self, caller: &Function, site: &Site<'_>) -> Target {
+        let call = Call::of(site.expr);
+        let callee = match (call, syntax::peel(site.expr)) {
+            (Some(call), _) => call.callee,
+            (None, Expr::Path(path)) => Callee::Path(path),
+            (None, other) => Callee::Value(other),
+        };
+        let member = match callee {
+            Callee::Path(path) => self.by_path(path, call, site),
+            Callee::Method(method) if !site.in_nested_item => self.by_method(caller, method, site),
+            _ => None,
+        };
+        member.unwrap_or_else(|| Target::Outside(self.kind(callee, site)))
+    }
+
+    pub fn kind(&self, callee: Callee<'_>, site: &Site<'_>) -> Kind {
+        Kind::of(callee, |ident| match site.scope.lookup(ident) {
+            Some(binding) => binding != Binding::Item,
+            // A closure cannot see which names it captures, so only its unmarked tail calls are to functions.
+            None => {
+                matches!(self.group.home, Home::Closure)
+                    && (site.marker.is_some() || !site.position.is_tail())
+            }
+        })
+    }
+
+    fn by_path(&self, path: &ExprPath, call: Option<Call<'_>>, site: &Site<'_>) -> Option<Target> {
+        let ident = syntax::last_ident(&path.path);
+        let member = self.member(ident)?;
+        let segments = &path.path.segments;
+        let qualifier =
+            (path.qself.is_none() && path.path.leading_colon.is_none() && segments.len() == 2)
+                .then(|| &segments[0]);
+        let is_bare =
+            segments.len() == 1 && path.qself.is_none() && path.path.leading_colon.is_none();
+        let kind = Kind::of(Callee::Path(path), |_| false);
+        if self.group.home.has_free_members() {
+            if is_bare {
+                site.scope.lookup(ident).is_none().then_some(Target::Member(member))
+            } else if matches!(self.group.home, Home::Module)
+                && qualifier.is_some_and(|module| module.ident == "self")
+            {
+                Some(Target::Member(member))
+            } else {
+                (kind == Kind::Function).then_some(Target::Namesake(member, Through::Module))
+            }
+        } else if is_bare || site.in_nested_item {
+            None
+        } else if self.is_own_type(path, qualifier, call) {
+            Some(Target::Member(member))
+        } else {
+            let same_arity =
+                call.is_none_or(|call| call.args.len() == self.group.members[member].arity());
+            (same_arity && kind != Kind::Function)
+                .then_some(Target::Namesake(member, Through::Type))
+        }
+    }
+
+    /// `Self::f`, `<Self>::f`, and in an `impl` or a trait, the same with their names spelled out.
+    fn is_own_type(
+        &self,
+        path: &ExprPath,
+        qualifier: Option<&syn::PathSegment>,
+        call: Option<Call<'_>>,
+    ) -> bool {
+        let trait_path = self.group.home.trait_path();
+        if let Some(qself) = &path.qself {
+            let named_trait: Vec<_> = path.path.segments.iter().take(qself.position).collect();
+            let own_trait = trait_path.and_then(|path| path.segments.last());
+            let same_trait = named_trait.last().is_none_or(|named| {
+                own_trait.is_some_and(|own| syntax::text(own) == syntax::text(named))
+            });
+            return same_trait && self.is_self_type(&qself.ty);
+        }
+        let Some(qualifier) = qualifier else { return false };
+        let on_self = call.is_some_and(|call| call.args.first().is_some_and(syntax::is_self));
+        self.is_self_type(&syn::parse_quote!(#qualifier))
+            || (on_self
+                && qualifier.arguments.is_none()
+                && trait_path.is_some_and(|own| *syntax::last_ident(own) == qualifier.ident))
+    }
+
+    fn is_self_type(&self, ty: &Type) -> bool {
+        let shape = types::shape(ty).replace(":: <", "<");
+        shape == "Self"
+            || matches!(&self.group.home, Home::Impl(header) if types::shape(&header.self_ty) == shape)
+    }
+
+    fn by_method(
+        &self,
+        caller: &Function,
+        call: &syn::ExprMethodCall,
+        site: &Site<'_>,
+    ) -> Option<Target> {
+        let member = self.member(&call.method)?;
+        let callee = &self.group.members[member];
+        callee.receiver()?;
+        let is_own =
+            syntax::is_self(&call.receiver) || self.stands_for_self(caller, &call.receiver, site);
+        if is_own {
+            Some(Target::Member(member))
+        } else {
+            (call.args.len() + 1 == callee.arity())
+                .then_some(Target::Namesake(member, Through::Receiver))
+        }
+    }
+
+    /// In a member with no receiver, a parameter of type `Self` plays that part.
+    fn stands_for_self(&self, caller: &Function, receiver: &Expr, site: &Site<'_>) -> bool {
+        let Some(ident) = syntax::as_ident(receiver) else { return false };
+        let declared = caller
+            .param_type(ident)
+            .filter(|_| matches!(site.scope.lookup(ident), Some(Binding::Parameter { .. })));
+        caller.receiver().is_none()
+            && declared.is_some_and(|ty| {
+                self.is_self_type(types::as_reference(&ty).map_or(&ty, |reference| &reference.elem))
+            })
+    }
+}

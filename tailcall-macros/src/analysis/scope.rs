@@ -1,0 +1,171 @@
+//! The names that a body has bound at some point in it, and the guards that are alive there.
+
+use crate::model::syntax;
+use proc_macro2::Ident;
+use std::collections::HashMap;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Item, Local, Pat, Path, UseTree};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Binding {
+    Parameter { mutable: bool },
+    Local { mutable: bool },
+    Item,
+}
+
+impl Binding {
+    pub fn is_immutable_variable(self) -> bool {
+        matches!(self, Self::Parameter { mutable: false } | Self::Local { mutable: false })
+    }
+}
+
+#[derive(Default)]
+pub struct Scope {
+    /// For each name, its bindings from the outermost in.
+    bindings: HashMap<String, Vec<Binding>>,
+    declared: Vec<String>,
+    guards: Vec<Ident>,
+    /// Indices into `guards`, of those that were moved on every path to this point.
+    moved: Vec<usize>,
+    globs: Vec<Path>,
+}
+
+/// The state to go back to at the end of a block.
+pub struct Depth {
+    declared: usize,
+    guards: usize,
+    globs: usize,
+}
+
+impl Scope {
+    pub fn lookup(&self, ident: &Ident) -> Option<Binding> {
+        self.bindings.get(&syntax::name(ident))?.last().copied()
+    }
+
+    /// The innermost `let _name = ..` whose value has not been moved.
+    pub fn live_guard(&self) -> Option<&Ident> {
+        (0..self.guards.len())
+            .rev()
+            .find(|index| !self.moved.contains(index))
+            .map(|index| &self.guards[index])
+    }
+
+    /// The modules that the body imports with `*`.
+    pub fn globs(&self) -> &[Path] {
+        &self.globs
+    }
+
+    pub(super) fn enter(&self) -> Depth {
+        Depth { declared: self.declared.len(), guards: self.guards.len(), globs: self.globs.len() }
+    }
+
+    pub(super) fn leave(&mut self, depth: &Depth) {
+        for name in self.declared.drain(depth.declared..) {
+            self.bindings.get_mut(&name).and_then(Vec::pop);
+        }
+        self.guards.truncate(depth.guards);
+        self.moved.retain(|&index| index < depth.guards);
+        self.globs.truncate(depth.globs);
+    }
+
+    pub(super) fn moves(&self) -> usize {
+        self.moved.len()
+    }
+
+    /// Forgets the moves made in a branch, which may not have run.
+    pub(super) fn forget_moves_since(&mut self, moves: usize) {
+        self.moved.truncate(moves);
+    }
+
+    pub(super) fn note_move(&mut self, ident: &Ident) {
+        self.moved.extend(self.guards.iter().rposition(|guard| guard == ident));
+    }
+
+    pub(super) fn declare(&mut self, ident: &Ident, binding: Binding) {
+        let name = syntax::name(ident);
+        self.bindings.entry(name.clone()).or_default().push(binding);
+        self.declared.push(name);
+    }
+
+    pub(super) fn declare_pattern(&mut self, pattern: &mut Pat, binding: fn(bool) -> Binding) {
+        struct Bindings<'a>(&'a mut Scope, fn(bool) -> Binding);
+
+        impl VisitMut for Bindings<'_> {
+            fn visit_pat_ident_mut(&mut self, pattern: &mut syn::PatIdent) {
+                self.0.declare(&pattern.ident, self.1(pattern.mutability.is_some()));
+                visit_mut::visit_pat_ident_mut(self, pattern);
+            }
+
+            // A match guard is part of the pattern, but its closures bind nothing for the arm.
+            fn visit_expr_mut(&mut self, _: &mut Expr) {}
+        }
+
+        Bindings(self, binding).visit_pat_mut(pattern);
+    }
+
+    pub(super) fn declare_local(&mut self, local: &mut Local) {
+        self.declare_pattern(&mut local.pat, |mutable| Binding::Local { mutable });
+        self.guards.extend(guard_name(local).cloned());
+    }
+
+    pub(super) fn declare_item(&mut self, item: &Item) {
+        match item {
+            Item::Fn(function) => self.declare(&function.sig.ident, Binding::Item),
+            Item::Const(constant) => self.declare(&constant.ident, Binding::Item),
+            Item::Static(variable) => self.declare(&variable.ident, Binding::Item),
+            Item::Struct(tuple) if !matches!(tuple.fields, syn::Fields::Named(_)) => {
+                self.declare(&tuple.ident, Binding::Item)
+            }
+            Item::ForeignMod(block) => {
+                for item in &block.items {
+                    if let syn::ForeignItem::Fn(function) = item {
+                        self.declare(&function.sig.ident, Binding::Item);
+                    }
+                }
+            }
+            Item::Use(import) => {
+                let root = Path {
+                    leading_colon: import.leading_colon,
+                    segments: syn::punctuated::Punctuated::new(),
+                };
+                self.declare_import(&import.tree, root);
+            }
+            _ => {}
+        }
+    }
+
+    fn declare_import(&mut self, tree: &UseTree, mut prefix: Path) {
+        match tree {
+            UseTree::Path(step) => {
+                prefix.segments.push(step.ident.clone().into());
+                self.declare_import(&step.tree, prefix);
+            }
+            UseTree::Name(leaf) if leaf.ident == "self" => {}
+            UseTree::Name(leaf) => self.declare(&leaf.ident, Binding::Item),
+            UseTree::Rename(leaf) => self.declare(&leaf.rename, Binding::Item),
+            UseTree::Glob(_) if prefix.segments.is_empty() => {}
+            UseTree::Glob(_) => self.globs.push(prefix),
+            UseTree::Group(group) => {
+                group.items.iter().for_each(|tree| self.declare_import(tree, prefix.clone()))
+            }
+        }
+    }
+}
+
+/// The `_name` of a `let` that seems to exist for its destructor. Macros use `__name` for locals.
+fn guard_name(local: &Local) -> Option<&Ident> {
+    let pattern = match &local.pat {
+        Pat::Type(typed) => &*typed.pat,
+        pattern => pattern,
+    };
+    let Pat::Ident(syn::PatIdent { ident, .. }) = pattern else { return None };
+    let name = ident.to_string();
+    let has_no_destructor =
+        local.init.as_ref().is_some_and(|init| match syntax::peel(&init.expr) {
+            Expr::Reference(borrow) => syntax::is_place(&borrow.expr),
+            value => {
+                matches!(value, Expr::Lit(_) | Expr::Binary(_) | Expr::Unary(_) | Expr::Cast(_))
+            }
+        });
+    (name.starts_with('_') && !name.starts_with("__") && !has_no_destructor).then_some(ident)
+}

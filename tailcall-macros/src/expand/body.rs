@@ -1,0 +1,165 @@
+//! The code of a unit: each member's parameters and rewritten body, in a loop if it has one.
+
+use super::jump::Loop;
+use super::names::{self, Runtime, generated, label, local};
+use super::{checks, hidden, params, receiver, sites};
+use crate::analysis::{Plan, Slots, Unit};
+use crate::model::{Function, Group, Home, types};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use std::collections::BTreeSet;
+use syn::Block;
+
+/// One unit on its way to tokens.
+pub struct Lowering<'a> {
+    pub group: &'a Group,
+    pub plan: &'a Plan,
+    pub unit: &'a Unit,
+    pub rt: Runtime<'a>,
+    /// For a unit of several members.
+    pub slots: Option<Slots>,
+    pub jumps: Loop,
+    pub renames_self: bool,
+    /// How many exits have a label of their own.
+    pub exits: usize,
+    /// Some exit goes through a lane.
+    pub uses_lanes: bool,
+    pub landmarks: BTreeSet<usize>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(group: &'a Group, plan: &'a Plan, unit: &'a Unit) -> Self {
+        let members: Vec<&Function> =
+            unit.members.iter().map(|&member| &group.members[member]).collect();
+        let slots = (members.len() > 1).then(|| Slots::assign(&members));
+        Self {
+            group,
+            plan,
+            unit,
+            rt: Runtime(&group.runtime),
+            jumps: Loop::new(&unit.members, &members, slots.as_ref()),
+            renames_self: receiver::must_rename(&members, unit, slots.as_ref()),
+            slots,
+            exits: 0,
+            uses_lanes: false,
+            landmarks: BTreeSet::new(),
+        }
+    }
+
+    /// Whether the function that holds the code needs `mut self`.
+    pub fn assigns_self(&self) -> bool {
+        self.unit.loops && !self.renames_self
+    }
+
+    /// Statements that never finish normally. `inputs` are the parameters of a lone member, or
+    /// else the common slots and then the continuation to start from.
+    pub fn code(&mut self, mut inputs: Vec<TokenStream>) -> TokenStream {
+        let first = self.unit.members[0];
+        let code = if self.unit.loops {
+            let rounds = (self.unit.members.iter())
+                .map(|&member| {
+                    let values = self.jumps.arguments(&self.rt, member);
+                    self.round(member, &values)
+                })
+                .collect();
+            let unit_context = hidden::unit_context(self);
+            let entry = self.slots.is_some().then(|| inputs.pop()).flatten();
+            self.jumps.run(&self.rt, &inputs, entry, &unit_context, rounds)
+        } else {
+            let round = self.round(first, &inputs);
+            hidden::unit_context(self).into_iter().chain(round).collect()
+        };
+        let code = if self.plan.needs_hidden_jump {
+            checks::demand_hidden_jump(&self.rt, &code)
+        } else {
+            code
+        };
+        hidden::with_decoys(self, code)
+    }
+
+    /// The body of a function that neither loops nor leaves, with its checks.
+    pub fn unlooped_body(&mut self, member: usize) -> Block {
+        let body = sites::rewrite(self, member);
+        if self.unit.decoys.is_empty() {
+            return body;
+        }
+        params::block_like(
+            &self.group.members[member],
+            hidden::with_decoys(self, body.into_token_stream()),
+        )
+    }
+
+    /// One call of a member. The block's label keeps a stray `break` the error that it was.
+    fn round(&mut self, member: usize, values: &[TokenStream]) -> TokenStream {
+        let function = &self.group.members[member];
+        let has_moved = self.slots.is_some() || self.unit.leaves;
+        let mut body = sites::rewrite(self, member).into_token_stream();
+        if self.renames_self && function.receiver().is_some() {
+            body = receiver::rename(body);
+        }
+        if let Some(slots) = &self.slots {
+            body = slots.renames[self.jumps.position(member)].apply(body);
+        }
+        if function.is_unsafe() && self.slots.is_some() {
+            body = quote!({ unsafe #body });
+        }
+        let (rt, block) = (&self.rt, label("round"));
+        // A body that always jumps would make a plain `return` unreachable code.
+        let finish = if types::is_never(&function.output()) {
+            quote!(let _: #rt::Never = #body;)
+        } else {
+            quote!(return if true #body else { #rt::unreachable() };)
+        };
+        let levels = has_moved.then(|| params::lint_levels(function));
+        let mention = (has_moved && !matches!(self.group.home, Home::Closure))
+            .then(|| self.mention(member, values));
+        let bindings = params::bind(function, values, self.renames_self);
+        let context = hidden::member_context(self, member);
+        quote!(#mention #levels #block: { #bindings #context #finish })
+    }
+
+    /// Counts as a use of a member that only jumps reach, for as long as its body is used.
+    fn mention(&self, member: usize, values: &[TokenStream]) -> TokenStream {
+        let (function, rt) = (&self.group.members[member], &self.rt);
+        let path = if self.unit.decoys.contains(&member) {
+            let (alias, turbofish) = (names::alias(function.ident()), params::turbofish(function));
+            quote!(#alias #turbofish)
+        } else {
+            own_path(self.group, member)
+        };
+        let allow = allow_deprecated(function);
+        if !function.has_impl_trait_params() {
+            return quote!(#allow let _ = #path;);
+        }
+        // Only a call can infer an `impl Trait`.
+        let (call, result) = (call_as(function, quote!(#path(#(#values),*))), local("result"));
+        quote!(#allow if false { let #result = #call; #rt::core::mem::forget(#result); loop {} })
+    }
+}
+
+/// A path that names exactly this member, with its own generic arguments.
+pub fn own_path(group: &Group, member: usize) -> TokenStream {
+    let function = &group.members[member];
+    let path = sibling_path(group, &generated(function.ident()));
+    let turbofish = params::turbofish(function);
+    quote!(#path #turbofish)
+}
+
+/// The path of a function that stands among the members.
+pub fn sibling_path(group: &Group, name: &impl ToTokens) -> TokenStream {
+    match (&group.home, group.home.trait_path().map(generated)) {
+        (_, Some(trait_path)) => quote!(<Self as #trait_path>::#name),
+        (Home::Module, _) => quote!(self::#name),
+        (Home::Free | Home::Closure, _) => quote!(#name),
+        _ => quote!(Self::#name),
+    }
+}
+
+/// Wraps a call that `function` makes on its own behalf, whose contract its caller has accepted.
+pub fn call_as(function: &Function, call: TokenStream) -> TokenStream {
+    if function.is_unsafe() { quote!(unsafe { #call }) } else { call }
+}
+
+pub fn allow_deprecated(function: &Function) -> Option<TokenStream> {
+    function.attrs_named(&["deprecated"]).next().map(|_| quote!(#[allow(deprecated)]))
+}

@@ -1,0 +1,261 @@
+//! Has the compiler confirm what the analysis assumed about a name or a type.
+//!
+//! Each check asks the runtime for a verdict and hands it to a function that accepts only one.
+
+use super::body::{Lowering, own_path};
+use super::names::{self, Runtime, generated, local, near};
+use super::params;
+use crate::analysis::{Check, Site, Through};
+use crate::model::{Call, Callee, Function, Home, syntax};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Expr, ExprPath, Path, Stmt};
+
+/// Checks that a call which became a jump was really to that member.
+pub fn confirm_member(
+    lowering: &mut Lowering<'_>,
+    caller: usize,
+    callee: usize,
+    site: &mut Site<'_>,
+) {
+    let Some((call, name)) = Call::of(site.expr).and_then(|call| Some((call, call.name()?))) else {
+        return;
+    };
+    let (group, function) = (lowering.group, &lowering.group.members[callee]);
+    let (rt, span) = (lowering.rt.at(name.span()), near(name.span()));
+    let mut checks = Vec::new();
+    match call.callee {
+        Callee::Path(path) if group.home.has_free_members() && path.path.segments.len() == 1 => {
+            if matches!(group.home, Home::Free) && !group.open && lowering.landmarks.insert(callee)
+            {
+                // As a pattern, the name is the constant if that is in scope, and otherwise a new variable.
+                let landmark = generated_at(names::landmark(function), span);
+                checks.push(quote_spanned!(span=> match 0 { #landmark => #rt::is_free_function(#landmark), _ => {} }));
+            }
+            if lowering.plan.has_macros[caller] {
+                checks.push(is_not_a_variable(name));
+            }
+            let (name, own) = (generated(name), local("own"));
+            let foreign = site.scope.globs().iter().filter(|module| {
+                let last = syntax::name(syntax::last_ident(module));
+                last.starts_with(char::is_lowercase)
+                    && !matches!(last.as_str(), "self" | "super" | "crate")
+            });
+            checks.extend(foreign.map(generated).map(|module| {
+                let same = same_function(&rt, "is_not_hidden", &own, &name, span);
+                quote_spanned!(span=> fn #name() {} let #own = #name; { use #module::*; #same })
+            }));
+        }
+        Callee::Path(path) if group.home.has_free_members() => {
+            if matches!(group.home, Home::Free) || path.path.segments[0].ident != "self" {
+                checks.push(leads_to_module(lowering, callee, &path.path, "is_own_path"));
+            }
+        }
+        Callee::Path(path) if path.qself.is_some() || path.path.segments[0].ident != "Self" => {}
+        _ if matches!(&group.home, Home::Impl(header) if header.trait_path.is_some())
+            && !function.has_impl_trait_params() =>
+        {
+            let (name, turbofish) = (generated(name), params::turbofish(function));
+            checks.push(same_function(
+                &rt,
+                "is_not_hidden",
+                &own_path(group, callee),
+                &quote!(Self::#name #turbofish),
+                span,
+            ));
+        }
+        _ => {}
+    }
+    site.hoisted.extend(checks.iter().map(statement));
+}
+
+/// Checks that a call which stays ordinary is not recursion. Returns whether the site changed.
+pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_>) -> bool {
+    let path = callee_path(site.expr).cloned();
+    match (check, path) {
+        (Check::NotOpen, Some(path)) => {
+            let span = near(syntax::last_ident(&path.path).span());
+            let rt = lowering.rt.at(span);
+            // Through a glob, since an unrelated module may have the function's name.
+            let verdict = with_twin(
+                &rt,
+                &path.path,
+                &quote_spanned!(span=> use __tailcall_callee::*; #rt::is_not_open(__TAILCALL_IS_OPEN);),
+            );
+            site.hoisted.push(statement(
+                &quote_spanned!(span=> use #rt::unmarked::__TAILCALL_IS_OPEN; #verdict),
+            ));
+            false
+        }
+        (Check::NotMember(member, Through::Module), Some(path)) => {
+            site.hoisted.push(statement(&leads_to_module(
+                lowering,
+                member,
+                &path.path,
+                "is_other_path",
+            )));
+            false
+        }
+        (Check::NotMember(member, _), Some(path))
+            if lowering.group.members[member].receiver().is_none()
+                || Call::of(site.expr).is_none() =>
+        {
+            is_other_function(lowering, member, &path, site.expr)
+        }
+        (_, path) => {
+            let demand = match (path, lowering.group.home.is_lone()) {
+                (Some(_), _) => "is_other_path",
+                (None, true) => "is_other_receiver",
+                (None, false) => "stays_outside_cycle",
+            };
+            has_other_receiver(&lowering.rt, demand, site.expr)
+        }
+    }
+}
+
+/// Runs `code` where `__tailcall_callee` is the twin module of the function at `path`. A function
+/// with no twin imports nothing into the type namespace, so the runtime's `unmarked` shows through.
+pub fn with_twin(rt: &TokenStream, path: &Path, code: &TokenStream) -> TokenStream {
+    let span = near(syntax::last_ident(path).span());
+    let path = generated(&without_arguments(path));
+    quote_spanned!(span=> { use #rt::unmarked as __tailcall_callee; { use #path as __tailcall_callee; { #code } } })
+}
+
+pub fn without_arguments(path: &Path) -> Path {
+    let mut path = path.clone();
+    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+    path
+}
+
+/// A macro can bind a name where we do not see it, and a variable cannot be imported.
+pub fn is_not_a_variable(name: &Ident) -> TokenStream {
+    let (span, name) = (near(name.span()), generated(name));
+    quote_spanned!(span=> use #name as _;)
+}
+
+/// A call that asks of its surroundings what the call that became a jump did.
+pub fn stand_in(callee: &Function, is_self_call: bool, span: Span) -> Option<TokenStream> {
+    let deprecated = callee.attrs_named(&["deprecated"]).next().filter(|_| !is_self_call);
+    (callee.is_unsafe() || deprecated.is_some()).then(|| {
+        let (safety, defined) = (generated(&callee.sig.safety), generated(callee.ident()));
+        let called = generated_at(callee.ident().clone(), span);
+        let call = quote_spanned!(span=> #called());
+        quote!({ #deprecated const #safety fn #defined() {} #call; })
+    })
+}
+
+/// Has `code` prove, by giving a variable its type, that some macro in it expanded to a jump.
+pub fn demand_hidden_jump(rt: &Runtime<'_>, code: &TokenStream) -> TokenStream {
+    let (jumped, rt) = (local("jumped"), rt.at(Span::call_site()));
+    quote!(let #jumped = 0; #rt::has_hidden_jump(#jumped); #code)
+}
+
+pub fn note_hidden_jump(rt: &Runtime<'_>) -> TokenStream {
+    let jumped = local("jumped");
+    quote!(let _: #rt::Yes = #jumped;)
+}
+
+/// Hands `demand` the verdict on whether two function items are one.
+pub fn same_function(
+    rt: &TokenStream,
+    demand: &str,
+    one: &impl ToTokens,
+    other: &impl ToTokens,
+    span: Span,
+) -> TokenStream {
+    let verdict = verdict(
+        rt,
+        demand,
+        &quote_spanned!(span=> #rt::type_of(#one)),
+        &quote_spanned!(span=> &#other),
+        span,
+    );
+    quote_spanned!(span=> let _ = || #verdict;)
+}
+
+pub fn verdict(
+    rt: &TokenStream,
+    demand: &str,
+    wanted: &TokenStream,
+    found: &impl ToTokens,
+    span: Span,
+) -> TokenStream {
+    let demand = Ident::new(demand, span);
+    quote_spanned!(span=> { use #rt::ProbeFallback as _; #rt::#demand(#rt::probe(#wanted, #found).verdict()) })
+}
+
+/// The member's module has its landmark, which a glob import from `path`'s module would bring in.
+fn leads_to_module(
+    lowering: &mut Lowering<'_>,
+    member: usize,
+    path: &Path,
+    demand: &str,
+) -> TokenStream {
+    lowering.landmarks.insert(member);
+    let span = near(syntax::last_ident(path).span());
+    let (rt, demand) = (lowering.rt.at(span), Ident::new(demand, span));
+    let landmark = generated_at(names::landmark(&lowering.group.members[member]), span);
+    let (root, modules) = (path.leading_colon, path.segments.iter().take(path.segments.len() - 1));
+    let module = generated(&quote!(#root #(#modules::)*));
+    quote_spanned!(span=> const #landmark: #rt::No = 0; { use #module *; #rt::#demand(#landmark); })
+}
+
+fn is_other_function(
+    lowering: &Lowering<'_>,
+    member: usize,
+    path: &ExprPath,
+    expr: &mut Expr,
+) -> bool {
+    if lowering.group.members[member].has_impl_trait_params() {
+        return false;
+    }
+    let span = near(syntax::last_ident(&path.path).span());
+    let (rt, own, found) = (lowering.rt.at(span), own_path(lowering.group, member), local("found"));
+    let verdict = verdict(&rt, "is_other_path", &quote!(#rt::type_of(#own)), &found, span);
+    let callee = match Call::expr_mut(expr) {
+        Expr::Call(call) => &mut *call.func,
+        value => value,
+    };
+    *callee = Expr::Verbatim(quote_spanned!(span=> #rt::inspect(#path, |#found| #verdict)));
+    true
+}
+
+fn has_other_receiver(rt: &Runtime<'_>, demand: &str, expr: &mut Expr) -> bool {
+    let Some(name) = Call::of(expr).and_then(|call| call.name()) else { return false };
+    let (rt, span, found) = (rt.at(name.span()), near(name.span()), local("found"));
+    let wanted = quote_spanned!(span=> #rt::core::marker::PhantomData::<Self>);
+    let verdict = verdict(&rt, demand, &wanted, &found, span);
+    let receiver = match Call::expr_mut(expr) {
+        Expr::MethodCall(call) => &mut *call.receiver,
+        Expr::Call(call) => &mut call.args[0],
+        _ => return false,
+    };
+    if matches!(syntax::peel(receiver), Expr::Lit(_)) {
+        return false;
+    }
+    if syntax::is_place(receiver) {
+        // Wrapping a place would move it, so a branch that never runs borrows a copy of it.
+        let check = quote_spanned!(span=> if false { #rt::inspect(&#receiver, |&#found| #verdict); loop {} });
+        *expr = Expr::Verbatim(quote_spanned!(span=> #rt::after(#check, #expr)));
+    } else {
+        let value = syntax::peel(receiver);
+        *receiver = Expr::Verbatim(quote_spanned!(span=> #rt::inspect(#value, |#found| #verdict)));
+    }
+    true
+}
+
+fn callee_path(expr: &Expr) -> Option<&ExprPath> {
+    match (Call::of(expr).map(|call| call.callee), syntax::peel(expr)) {
+        (Some(Callee::Path(path)), _) | (None, Expr::Path(path)) => Some(path),
+        _ => None,
+    }
+}
+
+fn generated_at(mut ident: Ident, span: Span) -> Ident {
+    ident.set_span(span);
+    ident
+}
+
+fn statement(check: &TokenStream) -> Stmt {
+    Stmt::Expr(Expr::Verbatim(quote!({ #check })), Some(<syn::Token![;]>::default()))
+}

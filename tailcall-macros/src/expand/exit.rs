@@ -1,0 +1,331 @@
+//! Tail calls through the runtime.
+//!
+//! The site evaluates the callee and the arguments into a deferred call, and leaves the body's
+//! block, which drops its locals. The call is made where that block ends.
+
+use super::body::Lowering;
+use super::checks::{self, without_arguments};
+use super::names::{self, Runtime, generated, label, local, near};
+use crate::analysis::{Kind, Site, known};
+use crate::model::{Call, Callee, Function, Home, syntax, types};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, ExprPath};
+
+/// Each labelled exit nests the body one block deeper, so any further ones share a lane.
+const LABELLED_EXITS: usize = 32;
+
+pub const VALUE_LANE: usize = 0;
+pub const OTHER_LANE: usize = 1;
+
+pub fn to_member(
+    lowering: &mut Lowering<'_>,
+    caller: usize,
+    callee: usize,
+    call: Call<'_>,
+    site: &Site<'_>,
+) -> TokenStream {
+    let group = lowering.group;
+    let builder = Deferring::new(&lowering.rt, call, Some((&group.members[caller], site)));
+    let deferred = match call.callee {
+        Callee::Path(path) if group.home.has_free_members() => {
+            let twin = generated(&without_arguments(&path.path));
+            builder.by_pointer(&builder.twin_pointer(&twin))
+        }
+        // A pointer needs `Self: Sized`, which a default method cannot assume.
+        Callee::Path(_)
+            if matches!(group.home, Home::Trait(_))
+                && group.members[callee].receiver().is_some() =>
+        {
+            builder.method()
+        }
+        Callee::Path(_) => builder.build(Kind::Associated),
+        _ => builder.method(),
+    };
+    leave(lowering, &deferred)
+}
+
+pub fn to_outsider(
+    lowering: &mut Lowering<'_>,
+    caller: usize,
+    kind: Kind,
+    call: Call<'_>,
+    site: &Site<'_>,
+) -> TokenStream {
+    let deferred =
+        Deferring::new(&lowering.rt, call, Some((&lowering.group.members[caller], site)))
+            .build(kind);
+    let standard = match call.callee {
+        Callee::Path(path) if kind == Kind::Function && site.marker.is_none() => {
+            std_namesake(path).map(|standard| (path, standard))
+        }
+        _ => None,
+    };
+    let Some((path, standard)) = standard else { return leave(lowering, &deferred) };
+
+    // An import hides whether this is the standard function, which is an ordinary call, so the
+    // twin module or its absence chooses between the two. It takes a lane, since a label would need a type.
+    let span = near(syntax::last_ident(&path.path).span());
+    let (rt, open) = (lowering.rt.at(span), through_lane(lowering, &OTHER_LANE, &deferred));
+    let (found, args) = (local("found"), call.args);
+    let same = checks::verdict(
+        &rt,
+        "is_from_std",
+        &quote_spanned!(span=> #rt::type_of(#standard)),
+        &found,
+        span,
+    );
+    let ordinary = quote_spanned!(span=> return #rt::inspect(#path, |#found| #same)(#args));
+    checks::with_twin(
+        &rt,
+        &path.path,
+        &quote_spanned!(span=> __tailcall_callee::__tailcall_choose!({ #open } { #ordinary })),
+    )
+}
+
+fn std_namesake(function: &ExprPath) -> Option<TokenStream> {
+    let segments = &function.path.segments;
+    let (name, module) = (
+        syntax::last_ident(&function.path),
+        (segments.len() == 2).then(|| segments[0].ident.to_string()),
+    );
+    let (root, module) = known::std_function(module.as_deref(), &name.to_string())
+        .filter(|_| segments.len() <= 2)?;
+    let (root, module, last) = (
+        format_ident!("{root}"),
+        format_ident!("{module}"),
+        generated(&segments[segments.len() - 1]),
+    );
+    Some(quote!(::#root::#module::#last))
+}
+
+/// The variable, and not the block's value, holds the call, so that a panic in a destructor drops it.
+fn leave(lowering: &mut Lowering<'_>, deferred: &TokenStream) -> TokenStream {
+    if lowering.exits == LABELLED_EXITS {
+        return through_lane(lowering, &OTHER_LANE, deferred);
+    }
+    let (variable, block) = exit_names(lowering.exits);
+    lowering.exits += 1;
+    quote!(#variable = #deferred; break #block)
+}
+
+pub fn through_lane(
+    lowering: &mut Lowering<'_>,
+    lane: &impl ToTokens,
+    deferred: &TokenStream,
+) -> TokenStream {
+    lowering.uses_lanes = true;
+    let (rt, lanes, left) = (&lowering.rt, local("lanes"), label("left"));
+    // The `break` is refused inside the user's own `async` block, where the `await` would not be.
+    quote!(if false { break #left; } match #rt::leave(&#lanes[#lane], #deferred).await {})
+}
+
+/// Puts `code` inside the blocks that its exits leave, each followed by its call.
+pub fn landings(exits: usize, code: TokenStream) -> TokenStream {
+    let (cx, left) = (local("cx"), label("left"));
+    let variables = (0..exits).map(|exit| exit_names(exit).0);
+    let blocks = (0..exits).map(exit_names).fold(
+        code,
+        |inner, (variable, block)| quote!(#block: { #inner } #cx.jump(#variable); break #left;),
+    );
+    quote!(#(let #variables;)* #blocks)
+}
+
+fn exit_names(exit: usize) -> (Ident, syn::Lifetime) {
+    (local(format_args!("exit{exit}")), label(format_args!("exit{exit}")))
+}
+
+/// Writes the expression that turns one call into a deferred call.
+pub struct Deferring<'a> {
+    call: Call<'a>,
+    /// The caller and its scope, unless a macro hides them.
+    surroundings: Option<(&'a Function, &'a Site<'a>)>,
+    rt: TokenStream,
+    span: Span,
+}
+
+impl<'a> Deferring<'a> {
+    pub fn new(
+        rt: &Runtime<'_>,
+        call: Call<'a>,
+        surroundings: Option<(&'a Function, &'a Site<'a>)>,
+    ) -> Self {
+        let span = near(match call.callee {
+            Callee::Value(value) => value.span(),
+            _ => call.name().map_or_else(Span::call_site, Ident::span),
+        });
+        Self { call, surroundings, rt: rt.at(span), span }
+    }
+
+    pub fn build(&self, kind: Kind) -> TokenStream {
+        match (kind, self.call.callee) {
+            (_, Callee::Method(_)) => self.method(),
+            (Kind::Value, Callee::Path(path)) => self.value(&Expr::Path(path.clone())),
+            (_, Callee::Value(value)) => self.value(value),
+            (_, Callee::Path(path)) => self.by_pointer(&pointer_to(&self.rt, kind, path)),
+        }
+    }
+
+    fn twin_pointer(&self, twin: &TokenStream) -> TokenStream {
+        let turbofish = self.call.turbofish();
+        quote_spanned!(self.span=> #twin::Open::pointer #turbofish())
+    }
+
+    fn by_pointer(&self, pointer: &TokenStream) -> TokenStream {
+        let (arity, args) = (self.arity(self.call.args.len()), self.call.args);
+        quote_spanned!(self.span=> #arity::pointer(#pointer).with(#args))
+    }
+
+    /// Only the method knows how it takes its receiver, so a closure that calls its step
+    /// captures the receiver, and the compiler borrows or moves it to suit.
+    fn method(&self) -> TokenStream {
+        let (Some(receiver), Some(name)) = (self.call.operands().next(), self.call.name()) else {
+            return TokenStream::new();
+        };
+        let (span, args): (_, Vec<&Expr>) = (self.span, self.call.operands().skip(1).collect());
+        let (place, evaluated) = self.receiver_place(receiver, &args);
+        let (arity, step, turbofish) =
+            (self.arity(args.len()), names::step(name), self.call.turbofish());
+        let (parameters, capture) = (
+            closure_parameters(args.len()),
+            syntax::as_ident(&place).map(|_| quote_spanned!(span=> move)),
+        );
+        let callee = quote_spanned!(span=> #arity::closure(#[inline(always)] #capture |#parameters| #place.#step #turbofish(#parameters)));
+        let deferred = self.with_arguments(&callee, receiver, &args);
+        // `match` keeps temporaries alive until the arguments have been evaluated.
+        evaluated.into_iter().rev().fold(
+            deferred,
+            |inner, (name, value)| quote_spanned!(span=> match #value { #name => #inner }),
+        )
+    }
+
+    /// The receiver as a place with nothing left to evaluate, and what was evaluated to get there.
+    fn receiver_place(&self, receiver: &Expr, args: &[&Expr]) -> (Expr, Vec<(Ident, TokenStream)>) {
+        let root = syntax::projections(receiver).last().and_then(syntax::as_ident);
+        // Indexing borrows mutably or not to suit the method, so where it may be mutable it has to wait for it.
+        let may_be_mutable = root.zip(self.surroundings).is_some_and(|(root, (caller, _))| {
+            caller.param_type(root).is_some_and(|ty| types::is_mut_reference(&ty))
+                && !args.iter().any(|arg| syntax::as_ident(arg) == Some(root))
+        });
+        let (mut place, mut evaluated, rt) = (receiver.clone(), Vec::new(), &self.rt);
+        let mut part = &mut place;
+        loop {
+            let name = local(format_args!("part{}", evaluated.len()));
+            let value = match part {
+                Expr::Index(index)
+                    if !may_be_mutable
+                        || matches!(syntax::peel(&index.index), Expr::Reference(_)) =>
+                {
+                    quote_spanned!(self.span=> &#index)
+                }
+                _ if !syntax::is_place(part) => syntax::peel(part).to_token_stream(),
+                _ => {
+                    part = match part {
+                        Expr::Index(index) => {
+                            let position = std::mem::replace(
+                                &mut *index.index,
+                                syn::parse_quote!(#rt::take(#name)),
+                            );
+                            evaluated.insert(0, (name, quote!(#rt::arg(#position))));
+                            &mut index.expr
+                        }
+                        Expr::Field(field) => &mut field.base,
+                        Expr::Unary(deref) => &mut deref.expr,
+                        Expr::Paren(paren) => &mut paren.expr,
+                        Expr::Group(group) => &mut group.expr,
+                        _ => break,
+                    };
+                    continue;
+                }
+            };
+            *part = if matches!(part, Expr::Index(_)) {
+                syn::parse_quote_spanned!(self.span=> (*#name))
+            } else {
+                syn::parse_quote!(#name)
+            };
+            evaluated.insert(0, (name, quote_spanned!(self.span=> (#value))));
+            break;
+        }
+        (place, evaluated)
+    }
+
+    fn value(&self, value: &Expr) -> TokenStream {
+        let (rt, span, args): (_, _, Vec<&Expr>) =
+            (&self.rt, self.span, self.call.args.iter().collect());
+        let arity = self.arity(args.len());
+        let is_pure = syntax::projections(value)
+            .all(|part| syntax::is_place(part) && !matches!(part, Expr::Index(_)));
+        let taken = match syntax::base_of(value) {
+            None => value.to_token_stream(),
+            Some(_) if is_pure => {
+                let parameters = closure_parameters(args.len());
+                quote_spanned!(span=> #rt::Place(&#value).try_copy().or(#arity::closure(|#parameters| (#value)(#parameters))))
+            }
+            Some(_) => quote_spanned!(span=> #rt::Place(&#value).copy_or_borrow()),
+        };
+        let deferred = self.with_arguments(
+            &quote_spanned!(span=> #arity::value(#taken).callee()),
+            value,
+            &args,
+        );
+        quote_spanned!(span=> { use #rt::{PlaceFallback as _, ValueFallback as _}; #deferred })
+    }
+
+    /// Capturing a variable would keep the arguments from reading it, as in `self.go(self.pc)`.
+    /// If they cannot change it, nobody can tell that it is captured after them.
+    fn with_arguments(&self, callee: &TokenStream, subject: &Expr, args: &[&Expr]) -> TokenStream {
+        let (span, tokens) = (self.span, quote!(#(#args),*));
+        let can_wait = syntax::as_ident(subject).is_some_and(|variable| {
+            let is_unchanged =
+                match self.surroundings.and_then(|(_, site)| site.scope.lookup(variable)) {
+                    Some(binding) => binding.is_immutable_variable(),
+                    None => {
+                        variable == "self"
+                            || !tokens.clone().into_iter().any(|token| {
+                                matches!(token, TokenTree::Group(_)) || token.to_string() == "="
+                            })
+                    }
+                };
+            is_unchanged && syntax::mentions(&tokens, &variable.to_string())
+        });
+        if !can_wait {
+            return quote_spanned!(span=> #callee.with(#tokens));
+        }
+        let (arity, later) = (self.arity(args.len()), local("later"));
+        quote_spanned!(span=> match #arity::later() {
+            #later => {
+                if false { #later.like(#callee); loop {} }
+                #later.with(#tokens).to(#callee)
+            }
+        })
+    }
+
+    fn arity(&self, arguments: usize) -> TokenStream {
+        let (rt, module) = (&self.rt, format_ident!("arity{arguments}", span = self.span));
+        quote_spanned!(self.span=> #rt::#module)
+    }
+}
+
+/// The step of the open function at `path`, as a function pointer.
+pub fn pointer_to(rt: &TokenStream, kind: Kind, path: &ExprPath) -> TokenStream {
+    let (mut path, span) = (path.clone(), near(syntax::last_ident(&path.path).span()));
+    let last = path.path.segments.len() - 1;
+    let segment = &mut path.path.segments[last];
+    if kind == Kind::Associated {
+        segment.ident = names::pointer(&segment.ident);
+        return quote_spanned!(span=> #path());
+    }
+    let turbofish = segment.arguments.clone();
+    checks::with_twin(
+        rt,
+        &path.path,
+        &quote_spanned!(span=> __tailcall_callee::Open::pointer #turbofish()),
+    )
+}
+
+fn closure_parameters(arguments: usize) -> TokenStream {
+    let (cx, arguments) =
+        (local("cx"), (0..arguments).map(|index| local(format_args!("arg{index}"))));
+    quote!(#cx #(, #arguments)*)
+}

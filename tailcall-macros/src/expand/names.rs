@@ -1,0 +1,91 @@
+//! The names and spans of generated code.
+//!
+//! Locals and labels are hygienic. Items cannot be, so their names are ones that nobody would pick.
+
+use crate::model::{Function, syntax};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use std::fmt::Display;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use syn::{Lifetime, Path};
+
+/// The path of the runtime's hidden module.
+pub struct Runtime<'a>(pub &'a Path);
+
+impl Runtime<'_> {
+    /// The same path, for an error that is to point at `span`.
+    pub fn at(&self, span: Span) -> TokenStream {
+        respan(self.to_token_stream(), &|_| near(span))
+    }
+}
+
+impl ToTokens for Runtime<'_> {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let path = generated(self.0);
+        tokens.extend(quote!(#path::__private));
+    }
+}
+
+pub fn local(name: impl Display) -> Ident {
+    Ident::new(&name.to_string(), Span::mixed_site())
+}
+
+pub fn label(name: impl Display) -> Lifetime {
+    Lifetime::new(&format!("'{name}"), Span::mixed_site())
+}
+
+/// A span that errors show at `span`, and that lints know to be a macro's.
+pub fn near(span: Span) -> Span {
+    Span::mixed_site().located_at(span)
+}
+
+/// A copy of the user's type or path that lints skip, having already seen the original.
+pub fn generated(tokens: &impl ToTokens) -> TokenStream {
+    respan(tokens.to_token_stream(), &near)
+}
+
+fn respan(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
+    let respan_one = |token: TokenTree| {
+        let mut token = match token {
+            // Its span is all that says which crate it means.
+            TokenTree::Ident(ident) if ident == "$crate" => return ident.into(),
+            TokenTree::Group(group) => syntax::regroup(&group, respan(group.stream(), change)),
+            other => other,
+        };
+        token.set_span(change(token.span()));
+        token
+    };
+    tokens.into_iter().map(respan_one).collect()
+}
+
+/// The hidden method that takes a tail call to `name`. A call to a method that is not open fails
+/// with "no method named", so the name has to say what is missing.
+pub fn step(name: &Ident) -> Ident {
+    format_ident!("{}_marked_trampoline_open", name, span = near(name.span()))
+}
+
+/// The hidden function that returns [`step`] as a pointer.
+pub fn pointer(name: &Ident) -> Ident {
+    format_ident!("{}_marked_trampoline_open_fn", name, span = near(name.span()))
+}
+
+/// The import that still reaches a function whose name a decoy has taken.
+pub fn alias(name: &Ident) -> Ident {
+    format_ident!("__tailcall_{}", name, span = near(name.span()))
+}
+
+/// A constant beside a free function, by which a path is known to lead to its module.
+pub fn landmark(function: &Function) -> Ident {
+    let mut hasher = DefaultHasher::new();
+    function.to_token_stream().to_string().hash(&mut hasher);
+    format_ident!("__TAILCALL_{:016X}", hasher.finish())
+}
+
+/// The macro through which a marker reaches the function around it. `use` falls back to an outer
+/// name only if the inner import finds something, so this is a name that is always in scope.
+pub fn context() -> Ident {
+    Ident::new("i128", Span::call_site())
+}
+
+/// What `self` is called in a body that cannot have the real one.
+pub const RENAMED_SELF: &str = "__self";

@@ -1,0 +1,333 @@
+//! The hidden functions that make a function open.
+//!
+//! Its step takes the chain and the arguments, and either ends the chain or makes the next call.
+//! Its pointer function hands the step to a call site that has only a path. For a free function,
+//! both hang off a twin module of the function's name, which `use` carries along with it.
+
+use super::body::{Lowering, allow_deprecated, call_as, own_path, sibling_path};
+use super::exit;
+use super::names::{self, Runtime, generated, label, local};
+use super::params::{self, Signature};
+use crate::model::{Function, Group, Home, Types, syntax, types};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{GenericParam, Generics, Lifetime, Type, parse_quote};
+
+/// The lifetime of the chain, in the signature of a step.
+pub fn chain_lifetime() -> Lifetime {
+    Lifetime::new("'chain_", Span::call_site())
+}
+
+/// The type of the chain's result.
+pub fn result_type(rt: &Runtime<'_>, output: &Type) -> TokenStream {
+    if types::is_never(output) { quote!(#rt::Never) } else { generated(output) }
+}
+
+/// The parameter types of a step that is a function value, whose captures live for `captures`.
+pub fn value_parameters<'a>(
+    rt: &Runtime<'_>,
+    captures: &Lifetime,
+    inputs: impl IntoIterator<Item = &'a Type>,
+    output: &Type,
+) -> TokenStream {
+    let (chain, result, inputs) =
+        (chain_lifetime(), result_type(rt, output), inputs.into_iter().map(generated));
+    quote!(#rt::Cx<#chain, #captures, #result> #(, #rt::Arg<#chain, #inputs>)*)
+}
+
+pub struct StepHeader {
+    pub generics: Generics,
+    /// The first may be `self`.
+    pub inputs: Vec<(Ident, Type)>,
+    pub output: Type,
+}
+
+impl StepHeader {
+    fn of(function: &Function) -> Self {
+        let Types { generics, params, output } = function.types();
+        let name = |index| match function.receiver() {
+            Some(receiver) if index == 0 => receiver.self_token.into(),
+            _ => local(format_args!("arg{index}")),
+        };
+        Self {
+            generics,
+            inputs: params.into_iter().enumerate().map(|(index, ty)| (name(index), ty)).collect(),
+            output,
+        }
+    }
+
+    pub fn values(&self, rt: &Runtime<'_>) -> Vec<TokenStream> {
+        self.inputs
+            .iter()
+            .map(|(name, _)| if name == "self" { quote!(#name) } else { quote!(#rt::take(#name)) })
+            .collect()
+    }
+
+    pub fn signature(&self, rt: &Runtime<'_>, name: &Ident) -> Signature {
+        let (chain, cx, mut generics) = (chain_lifetime(), local("cx"), self.generics.clone());
+        let mut inputs = self.inputs.as_slice();
+        let mut receiver = None;
+        // `self` cannot be wrapped, so a bound says for it what `Arg` says for the others.
+        if let Some(((name, ty), rest)) =
+            inputs.split_first().filter(|((name, _), _)| name == "self")
+        {
+            let mut ty = ty.clone();
+            types::for_each_lifetime(&mut ty, |_, lifetime| {
+                if types::is_anonymous(lifetime) {
+                    *lifetime = Lifetime::new(
+                        &format!("'receiver{}_", generics.params.len()),
+                        Span::call_site(),
+                    );
+                    generics.params.insert(0, parse_quote!(#lifetime));
+                }
+            });
+            generics.make_where_clause().predicates.push(parse_quote!(#ty: #chain));
+            let ty = generated(&ty);
+            (receiver, inputs) = (Some(quote!(#name: #ty,)), rest);
+        }
+        generics.params.insert(0, parse_quote!(#chain));
+        let (names, types): (Vec<_>, Vec<_>) =
+            inputs.iter().map(|(name, ty)| (name, generated(ty))).unzip();
+        let (result, parameters) = (result_type(rt, &self.output), generated(&generics));
+        let inputs = quote!(#receiver #cx: #rt::Cx<#chain, '_, #result> #(, #names: #rt::Arg<#chain, #types>)*);
+        Signature::new(quote!(fn #name #parameters), inputs, generated(&generics.where_clause))
+    }
+}
+
+/// Calls the step at `path` with `values`, of which the first may be its receiver.
+pub fn call_step(
+    rt: &Runtime<'_>,
+    path: &TokenStream,
+    has_receiver: bool,
+    mut values: Vec<TokenStream>,
+) -> TokenStream {
+    let (cx, receiver) = (local("cx"), has_receiver.then(|| values.remove(0)).into_iter());
+    quote!(#path(#(#receiver,)* #cx #(, #rt::arg(#values))*))
+}
+
+/// The code of a step that holds the user's bodies.
+pub fn run_body(lowering: &mut Lowering<'_>, values: Vec<TokenStream>) -> TokenStream {
+    let code = lowering.code(values);
+    let code = exit::landings(lowering.exits, code);
+    let (rt, cx, lanes, left) = (&lowering.rt, local("cx"), local("lanes"), label("left"));
+    let first = &lowering.group.members[lowering.unit.members[0]];
+    let result_type = (!types::is_never(&first.output()))
+        .then(|| quote!(if false { return #rt::result_of(#cx); }));
+    // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
+    let capture = (!matches!(lowering.group.home, Home::Closure)).then(|| quote!(move));
+    let body = quote!(async #capture { #result_type #left: { if false { break #left; } #code } match #rt::Left.await {} });
+    if lowering.uses_lanes {
+        quote!(let #lanes = &[#rt::Lane::new(#cx), #rt::Lane::new(#cx)]; #rt::step_with_lanes(#cx, #lanes, #body))
+    } else {
+        quote!(#rt::step(#cx, #body))
+    }
+}
+
+/// The step of a unit's only member, which holds its body.
+pub fn step_with_body(lowering: &mut Lowering<'_>) -> TokenStream {
+    let (group, member) = (lowering.group, lowering.unit.members[0]);
+    let hints = group.members[member].attrs_named(&["inline", "cold"]);
+    let assigns_self = lowering.assigns_self();
+    step_as(group, member, Some(quote!(#(#hints)*)), assigns_self, |values| {
+        run_body(lowering, values)
+    })
+}
+
+/// A member's step, with the code that `code` writes from its arguments' values.
+pub fn step(
+    group: &Group,
+    member: usize,
+    hints: Option<TokenStream>,
+    code: impl FnOnce(Vec<TokenStream>) -> TokenStream,
+) -> TokenStream {
+    step_as(group, member, hints, false, code)
+}
+
+fn step_as(
+    group: &Group,
+    member: usize,
+    hints: Option<TokenStream>,
+    assigns_self: bool,
+    code: impl FnOnce(Vec<TokenStream>) -> TokenStream,
+) -> TokenStream {
+    let (function, rt) = (&group.members[member], Runtime(&group.runtime));
+    let header = StepHeader::of(function);
+    let signature = header.signature(&rt, &step_name(group, function));
+    let (attributes, vis, safety) = (
+        hidden_attributes(group, function),
+        generated(&function.vis),
+        generated(&function.sig.safety),
+    );
+    if function.body.is_none() {
+        let signature = signature.declared();
+        return quote!(#attributes #safety #signature;);
+    }
+    let (signature, code) = (
+        signature.defined(assigns_self && function.receiver().is_some()),
+        code(header.values(&rt)),
+    );
+    quote!(#attributes #hints #vis #safety #signature { #code })
+}
+
+/// A member whose body has moved to `step`, and which starts a chain for ordinary callers.
+pub fn with_step(group: &Group, member: usize, step: TokenStream) -> TokenStream {
+    let (function, rt, cx) = (&group.members[member], Runtime(&group.runtime), local("cx"));
+    let mut entry = params::forward(function, |values| {
+        let first = call_as(
+            function,
+            call_step(&rt, &step_path(group, function), function.receiver().is_some(), values),
+        );
+        let allow = allow_deprecated(function);
+        quote!(#allow #rt::run(#[inline(always)] move |#cx| #first))
+    });
+    entry.extend(companions(group, function, step));
+    entry
+}
+
+/// What makes a member open when no chain goes on from it, so that it can keep its body.
+pub fn leaf(group: &Group, member: usize) -> TokenStream {
+    let (function, cx) = (&group.members[member], local("cx"));
+    let step = step(group, member, Some(quote!(#[inline])), |values| {
+        let path = own_path(group, member);
+        let call = call_as(function, quote!(#path(#(#values),*)));
+        if types::is_never(&function.output()) { call } else { quote!(#cx.finish(#call)) }
+    });
+    companions(group, function, step)
+}
+
+/// A required method that only the attribute writes, so that an impl cannot leave the mark out
+/// and override a method without its step.
+pub fn trait_marker(group: &Group) -> Option<TokenStream> {
+    let marker = quote!(#[doc(hidden)] fn mark_this_impl_and_its_trait_trampoline_open(&self));
+    let is_open_trait = group.open && group.home.trait_path().is_some();
+    is_open_trait.then(|| {
+        if matches!(group.home, Home::Trait(_)) { quote!(#marker;) } else { quote!(#marker {}) }
+    })
+}
+
+fn companions(group: &Group, function: &Function, step: TokenStream) -> TokenStream {
+    if matches!(&group.home, Home::Impl(header) if header.trait_path.is_some()) {
+        return step;
+    }
+    let pointer = pointer(group, function);
+    if !group.home.has_free_members() {
+        return quote!(#step #pointer);
+    }
+    let (rt, name, vis) =
+        (Runtime(&group.runtime), generated(function.ident()), generated(&function.vis));
+    // The path of the runtime has to mean the same one module down.
+    let root = &group.runtime.segments[0].ident;
+    let (import, up) = match group.runtime.leading_colon {
+        None if root == "self" || root == "super" => (None, Some(quote!(super::))),
+        None if root != "crate" && root != "$crate" => (
+            Some(quote!(
+                use super::*;
+            )),
+            None,
+        ),
+        _ => (None, None),
+    };
+    let rt_below: TokenStream = up
+        .iter()
+        .cloned()
+        .flatten()
+        .chain(rt.to_token_stream().into_iter().skip(if root == "self" { 3 } else { 0 }))
+        .collect();
+    quote! {
+        #[doc(hidden)]
+        #vis mod #name {
+            #import
+            pub use #rt_below::open::*;
+            pub enum Open {}
+        }
+        impl #name::Open { #step #pointer }
+    }
+}
+
+fn pointer(group: &Group, function: &Function) -> TokenStream {
+    let (rt, cx) = (Runtime(&group.runtime), local("cx"));
+    let Types { mut generics, params, output } = function.types().name_impl_traits();
+    // As in a plain function pointer, a lifetime that no bound mentions is chosen at each call.
+    let bounds: TokenStream = generics
+        .params
+        .iter()
+        .map(bounds_of)
+        .chain([generics.where_clause.to_token_stream()])
+        .collect();
+    let is_late = |param: &GenericParam| matches!(param, GenericParam::Lifetime(param) if param.bounds.is_empty() && !syntax::mentions(&bounds, &param.lifetime.ident.to_string()));
+    let (late, early): (Vec<_>, Vec<_>) =
+        std::mem::take(&mut generics.params).into_iter().partition(is_late);
+    generics.params.extend(early);
+    let (name, constness) = match group.home {
+        Home::Trait(_) => {
+            generics
+                .make_where_clause()
+                .predicates
+                .push(parse_quote!(Self: #rt::core::marker::Sized));
+            (names::pointer(function.ident()), None)
+        }
+        Home::Impl(_) => (names::pointer(function.ident()), Some(quote!(const))),
+        _ => (Ident::new("pointer", Span::call_site()), Some(quote!(const))),
+    };
+    let path = step_path(group, function);
+    let step = if function.receiver().is_some() || function.is_unsafe() {
+        let names: Vec<Ident> =
+            (0..function.arity()).map(|index| local(format_args!("arg{index}"))).collect();
+        let values = names.iter().map(|name| quote!(#rt::take(#name))).collect();
+        let call = call_as(function, call_step(&rt, &path, function.receiver().is_some(), values));
+        quote!(|#cx #(, #names)*| #call)
+    } else {
+        path
+    };
+    let (chain, late, inputs) = (
+        chain_lifetime(),
+        generated(&quote!(#(#late),*)),
+        value_parameters(&rt, &types::anonymous(), &params, &output),
+    );
+    let (attributes, vis, safety) = (
+        hidden_attributes(group, function),
+        generated(&function.vis),
+        generated(&function.sig.safety),
+    );
+    let (parameters, bounds) = (generated(&generics), generated(&generics.where_clause));
+    quote!(#attributes #[inline(always)] #vis #constness #safety fn #name #parameters() -> for<#chain, #late> fn(#inputs) #bounds { #step })
+}
+
+fn bounds_of(param: &GenericParam) -> TokenStream {
+    match param {
+        GenericParam::Lifetime(param) => param.bounds.to_token_stream(),
+        GenericParam::Type(param) => param.bounds.to_token_stream(),
+        GenericParam::Const(_) => TokenStream::new(),
+    }
+}
+
+fn hidden_attributes(group: &Group, function: &Function) -> TokenStream {
+    let in_trait_impl = matches!(&group.home, Home::Impl(header) if header.trait_path.is_some());
+    let (deprecated, allow) = (
+        function.attrs_named(&["deprecated"]).filter(|_| !in_trait_impl),
+        allow_deprecated(function),
+    );
+    quote!(#[doc(hidden)] #(#deprecated)* #allow)
+}
+
+fn step_name(group: &Group, function: &Function) -> Ident {
+    // Backtraces and debuggers show this name, so a free function's step has the function's own.
+    let mut name = if group.home.has_free_members() && function.name() != "pointer" {
+        function.ident().clone()
+    } else {
+        names::step(function.ident())
+    };
+    name.set_span(names::near(name.span()));
+    name
+}
+
+fn step_path(group: &Group, function: &Function) -> TokenStream {
+    let (name, step, turbofish) =
+        (generated(function.ident()), step_name(group, function), params::turbofish(function));
+    let path = if group.home.has_free_members() {
+        quote!(#name::Open::#step)
+    } else {
+        sibling_path(group, &step)
+    };
+    quote!(#path #turbofish)
+}

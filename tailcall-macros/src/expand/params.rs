@@ -1,0 +1,154 @@
+//! Takes parameters in under plain names, and binds the user's patterns to them again.
+
+use super::names::{self, generated, local};
+use crate::model::{Function, Mark, syntax, types};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Attribute, Block, FnArg, Pat, ReceiverKind, Stmt, Token, Type, parse_quote};
+
+const LINT_LEVELS: &[&str] = &["allow", "expect", "warn", "deny", "forbid"];
+
+/// `function` with its signature, and the body that `body` writes from its parameters' values.
+pub fn redefine(
+    function: &Function,
+    assigns_self: bool,
+    body: impl FnOnce(Vec<TokenStream>) -> TokenStream,
+) -> TokenStream {
+    let mut plain = function.clone();
+    let mut values = Vec::new();
+    for (index, input) in plain.sig.inputs.iter_mut().enumerate() {
+        let mut name =
+            function.param_ident(index).unwrap_or_else(|| local(format_args!("arg{index}")));
+        match input {
+            FnArg::Receiver(receiver) => {
+                receiver.mutability = assigns_self.then(<Token![mut]>::default);
+                if let (true, ReceiverKind::Reference(..), Some(ty)) =
+                    (assigns_self, &receiver.kind, function.receiver_type())
+                {
+                    receiver.kind = ReceiverKind::Typed(
+                        <Token![:]>::default(),
+                        Box::new(Type::Verbatim(generated(&ty))),
+                    );
+                }
+            }
+            FnArg::Typed(typed) => {
+                // Clippy objects to the use of a name that says it is unused, unless a macro made it.
+                if name.to_string().starts_with('_') {
+                    name.set_span(names::near(name.span()));
+                }
+                typed.attrs.clear();
+                *typed.pat = Pat::Verbatim(name.to_token_stream());
+            }
+        }
+        values.push(name.into_token_stream());
+    }
+    plain.body = Some(block_like(function, body(values)));
+
+    // Rustdoc shows patterns. It evaluates a `const fn`, though, so that needs its real body.
+    let shows_pattern = (0..function.arity()).any(|index| function.param_ident(index).is_none());
+    if shows_pattern && !function.is_const() {
+        let documented = Function { body: Some(parse_quote!({ loop {} })), ..function.clone() };
+        quote!(#[cfg(doc)] #documented #[cfg(not(doc))] #plain)
+    } else {
+        plain.into_token_stream()
+    }
+}
+
+/// [`redefine`] for a function whose body has moved to another.
+pub fn forward(
+    function: &Function,
+    body: impl FnOnce(Vec<TokenStream>) -> TokenStream,
+) -> TokenStream {
+    let mut function = function.clone();
+    function
+        .attrs
+        .retain(|attribute| !Mark::TailRecursive.is(attribute) && !Mark::Trampoline.is(attribute));
+    function.attrs.iter_mut().for_each(relax_expectation);
+    redefine(&function, false, body)
+}
+
+/// The lint levels of a function, for the code that has moved out of it.
+pub fn lint_levels(function: &Function) -> TokenStream {
+    let mut levels: Vec<Attribute> = function.attrs_named(LINT_LEVELS).cloned().collect();
+    levels.iter_mut().for_each(relax_expectation);
+    quote!(#(#levels)*)
+}
+
+/// Once signature and body are apart, an expected lint fires in only one of them.
+fn relax_expectation(attribute: &mut Attribute) {
+    if let syn::Meta::List(list) = &mut attribute.meta {
+        if list.path.is_ident("expect") {
+            list.path = syn::Ident::new("allow", Span::call_site()).into();
+        }
+    }
+}
+
+/// `code` in the function's own braces.
+pub fn block_like(function: &Function, code: TokenStream) -> Block {
+    let brace_token = function.body.as_ref().map(|body| body.brace_token).unwrap_or_default();
+    Block { brace_token, stmts: vec![Stmt::Expr(syn::Expr::Verbatim(code), None)] }
+}
+
+/// Binds each parameter as a call would, so that they drop in a call's order, `_` included.
+pub fn bind(function: &Function, values: &[TokenStream], renames_self: bool) -> TokenStream {
+    let bind_one = |(index, (input, value)): (usize, (&FnArg, &TokenStream))| match input {
+        FnArg::Receiver(syn::Receiver { mutability, self_token, .. }) if renames_self => {
+            let name = syn::Ident::new(names::RENAMED_SELF, self_token.span);
+            quote!(let #mutability #name = #value;)
+        }
+        FnArg::Receiver(syn::Receiver { self_token, .. }) if syntax::text(value) != "self" => {
+            quote!(#self_token = #value;)
+        }
+        FnArg::Receiver(_) => TokenStream::new(),
+        FnArg::Typed(syn::PatType { attrs, pat, .. }) if function.param_ident(index).is_some() => {
+            quote!(#(#attrs)* let #pat = #value;)
+        }
+        FnArg::Typed(syn::PatType { attrs, pat, .. }) => {
+            let whole = local("whole");
+            quote!(let mut #whole = #value; #(#attrs)* let #pat = #whole;)
+        }
+    };
+    function.sig.inputs.iter().zip(values).enumerate().map(bind_one).collect()
+}
+
+/// A parameter's type as a local's annotation. Each call may give it other lifetimes.
+pub fn inferred(ty: &Type, generics: &syn::Generics) -> TokenStream {
+    let mut ty = ty.clone();
+    types::replace_impl_traits(&mut ty, |_| parse_quote!(_));
+    types::for_each_lifetime(&mut ty, |position, lifetime| {
+        if !position.higher_ranked && generics.lifetimes().any(|param| param.lifetime == *lifetime)
+        {
+            *lifetime = types::anonymous();
+        }
+    });
+    generated(&ty)
+}
+
+/// `::<T, N>`, which passes a function's own generic arguments on.
+pub fn turbofish(function: &Function) -> TokenStream {
+    let own = function.generic_idents();
+    generated(&quote!(::<#(#own),*>))
+}
+
+/// A generated signature, whose `self` is `mut` only where it has a body that assigns it.
+pub struct Signature {
+    before: TokenStream,
+    inputs: TokenStream,
+    after: TokenStream,
+}
+
+impl Signature {
+    pub fn new(before: TokenStream, inputs: TokenStream, after: TokenStream) -> Self {
+        Self { before, inputs, after }
+    }
+
+    pub fn declared(&self) -> TokenStream {
+        self.defined(false)
+    }
+
+    pub fn defined(&self, assigns_self: bool) -> TokenStream {
+        let (Self { before, inputs, after }, mutability) =
+            (self, assigns_self.then(<Token![mut]>::default));
+        quote!(#before(#mutability #inputs) #after)
+    }
+}

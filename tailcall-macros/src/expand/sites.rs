@@ -1,0 +1,123 @@
+//! Rewrites each site of a body as the plan says. The rest of the body stays as it was written.
+
+use super::body::Lowering;
+use super::names::{self, near};
+use super::{checks, exit, receiver};
+use crate::analysis::{self, Action, Position, Site, Visitor};
+use crate::model::{Call, Marker, syntax, types};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Block, Expr};
+
+pub fn rewrite(lowering: &mut Lowering<'_>, member: usize) -> Block {
+    let mut function = lowering.group.members[member].clone();
+    let actions = lowering.plan.actions[member].iter();
+    analysis::walk(&mut function, &mut Rewriter { lowering, member, actions });
+    function.body.unwrap_or_else(|| syn::parse_quote!({}))
+}
+
+struct Rewriter<'a, 'l> {
+    lowering: &'a mut Lowering<'l>,
+    member: usize,
+    actions: std::slice::Iter<'l, Action>,
+}
+
+impl Visitor for Rewriter<'_, '_> {
+    fn site(&mut self, mut site: Site<'_>) -> bool {
+        let (lowering, caller) = (&mut *self.lowering, self.member);
+        let action = self.actions.next().copied().unwrap_or(Action::Keep);
+        if let Action::Jump(callee) | Action::ExitTo(callee) = action {
+            checks::confirm_member(lowering, caller, callee, &mut site);
+        }
+        let leave = match (action, Call::of(site.expr)) {
+            (Action::KeepMember(callee), _) => {
+                return lowering.unit.decoys.contains(&callee) && bypass_decoy(site.expr);
+            }
+            (Action::Check(check), _) => return checks::confirm_ordinary(lowering, check, site),
+            (Action::Return, _) => {
+                quote!(return).into_iter().chain(site.expr.to_token_stream()).collect()
+            }
+            (Action::Jump(callee), Some(call)) => visible_jump(lowering, caller, callee, call),
+            (Action::ExitTo(callee), Some(call)) => {
+                exit::to_member(lowering, caller, callee, call, &site)
+            }
+            (Action::Exit(kind), Some(call)) => {
+                exit::to_outsider(lowering, caller, kind, call, &site)
+            }
+            _ => return false,
+        };
+        let rt = &lowering.rt;
+        // The call did not diverge, so the `return` or the statements around it were not dead code.
+        let must_not_diverge = site.marker != Some(Marker::Tail)
+            && matches!(site.position, Position::Tail(tail) if tail.wrapped);
+        let leave = match site.position {
+            Position::Tail(tail) if must_not_diverge && tail.discarded => {
+                quote!(if true { #leave })
+            }
+            _ if must_not_diverge => quote!(if true { #leave } else { #rt::unreachable() }),
+            _ => quote!({ #leave }),
+        };
+        *site.expr = Expr::Verbatim(leave);
+        true
+    }
+}
+
+fn visible_jump(
+    lowering: &mut Lowering<'_>,
+    caller: usize,
+    callee: usize,
+    call: Call<'_>,
+) -> TokenStream {
+    let members = &lowering.group.members;
+    let shape = |member: usize| members[member].receiver_type().map(|ty| types::shape(&ty));
+    let span = call.name().map_or_else(Span::call_site, syn::Ident::span);
+    let args = call.args;
+    let (receiver, args) = match call.receiver() {
+        Some(receiver) if syntax::is_self(receiver) && shape(caller) == shape(callee) => {
+            (None, quote!(#receiver, #args))
+        }
+        receiver => (receiver.map(ToTokens::to_token_stream), quote!(#args)),
+    };
+    jump(lowering, Some(caller), callee, receiver.as_ref(), &args, span)
+}
+
+/// Statements that jump to `callee`. A `receiver` is one that still needs a method call's adjustments.
+pub fn jump(
+    lowering: &mut Lowering<'_>,
+    caller: Option<usize>,
+    callee: usize,
+    receiver: Option<&TokenStream>,
+    args: &TokenStream,
+    span: Span,
+) -> TokenStream {
+    let function = &lowering.group.members[callee];
+    let (borrow, packed) = match receiver {
+        Some(receiver) => receiver::adjust(lowering, callee, receiver, args, span),
+        None => {
+            let mut pack = lowering.jumps.packer(function.arity());
+            pack.set_span(near(span));
+            (TokenStream::new(), quote_spanned!(near(span)=> #pack(#args)))
+        }
+    };
+    let stand_in = checks::stand_in(function, caller == Some(callee), span);
+    let transfer = lowering.jumps.jump(&lowering.rt, caller, callee, &packed);
+    quote!(#stand_in #borrow #transfer)
+}
+
+/// Points a bare name at the real function.
+fn bypass_decoy(expr: &mut Expr) -> bool {
+    let mut callee = Call::expr_mut(expr);
+    loop {
+        callee = match callee {
+            Expr::Call(call) => &mut call.func,
+            Expr::Group(group) => &mut group.expr,
+            Expr::Paren(paren) => &mut paren.expr,
+            Expr::Path(function) if function.path.segments.len() == 1 => {
+                let name = &mut function.path.segments[0].ident;
+                *name = names::alias(name);
+                return true;
+            }
+            _ => return false,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Function values: the type of a step, and the expressions that make one.
+
+use super::body::Lowering;
+use super::names::{Runtime, generated, local, near};
+use super::{exit, hidden, open};
+use crate::analysis::{self, Kind};
+use crate::diagnostics;
+use crate::model::{Callee, Function, Group, Home, Types, syntax, types};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{
+    BoundLifetimes, Error, Expr, ExprClosure, ItemType, Lifetime, Pat, Path, PathArguments,
+    ReturnType, Type, TypeParamBound, parse_quote,
+};
+
+/// Expands `#[trampoline] type`.
+pub fn alias(runtime: &Path, mut alias: ItemType) -> syn::Result<TokenStream> {
+    let rt = Runtime(runtime);
+    let step = match types::peel(&alias.ty) {
+        Type::FnPtr(function)
+            if function.unsafety.is_none()
+                && function.abi.is_none()
+                && function.variadic.is_none() =>
+        {
+            let inputs = function.inputs.iter().map(|input| &input.ty);
+            let (binder, parameters) = step_signature(
+                &rt,
+                function.lifetimes.as_ref(),
+                &types::anonymous(),
+                inputs,
+                &function.output,
+            );
+            Some(quote!(#binder fn(#parameters)))
+        }
+        Type::TraitObject(object) => step_object(&rt, object),
+        _ => None,
+    };
+    *alias.ty = Type::Verbatim(step.ok_or_else(|| diagnostics::bad_alias(&alias.ty))?);
+    Ok(alias.into_token_stream())
+}
+
+fn step_object(rt: &Runtime<'_>, object: &syn::TypeTraitObject) -> Option<TokenStream> {
+    let lifetime = object.bounds.iter().find_map(|bound| match bound {
+        TypeParamBound::Lifetime(lifetime) => Some(lifetime.clone()),
+        _ => None,
+    });
+    let captures = lifetime.unwrap_or_else(|| parse_quote!('static));
+    let mut found = false;
+    let bounds = object.bounds.iter().map(|bound| {
+        let TypeParamBound::Trait(function) = bound else { return bound.to_token_stream() };
+        let Some(PathArguments::Parenthesized(signature)) =
+            function.path.segments.last().map(|last| &last.arguments)
+        else {
+            return bound.to_token_stream();
+        };
+        found = true;
+        let inputs = signature.inputs.iter().map(|input| &input.ty);
+        let (binder, parameters) =
+            step_signature(rt, function.lifetimes.as_ref(), &captures, inputs, &signature.output);
+        let path = super::checks::without_arguments(&function.path);
+        quote!(#binder #path(#parameters))
+    });
+    let bounds: Vec<TokenStream> = bounds.collect();
+    found.then(|| quote!(dyn #(#bounds)+*))
+}
+
+/// The `for<..>` and the parameters of the step for a function type.
+fn step_signature<'a>(
+    rt: &Runtime<'_>,
+    binder: Option<&BoundLifetimes>,
+    captures: &Lifetime,
+    inputs: impl Iterator<Item = &'a Type>,
+    output: &ReturnType,
+) -> (TokenStream, TokenStream) {
+    let (lifetimes, inputs) =
+        (binder.map(|binder| &binder.lifetimes), inputs.map(|ty| quote!(_: #ty)));
+    let function = Function::new(
+        Vec::new(),
+        syn::Visibility::Inherited,
+        parse_quote!(fn value<#lifetimes>(#(#inputs),*) #output),
+        None,
+    );
+    let Types { generics, params, output } = function.types();
+    let (chain, lifetimes) = (open::chain_lifetime(), generics.params);
+    (quote!(for<#chain, #lifetimes>), open::value_parameters(rt, captures, &params, &output))
+}
+
+/// Expands `tail_fn!`.
+pub fn function_value(input: TokenStream) -> TokenStream {
+    let expansion = hidden::split_runtime(input).and_then(|(runtime, contents)| {
+        let expr = syn::parse2::<Expr>(contents.clone()).ok();
+        match expr.as_ref().map(syntax::peel) {
+            Some(Expr::Path(path)) => {
+                let rt = Runtime(&runtime).at(near(syntax::last_ident(&path.path).span()));
+                Ok(exit::pointer_to(&rt, Kind::of(Callee::Path(path), |_| false), path))
+            }
+            Some(Expr::Closure(closure))
+                if closure.asyncness.is_none() && closure.lifetimes.is_none() =>
+            {
+                Ok(open_closure(runtime, closure))
+            }
+            _ => Err(diagnostics::bad_function_value(contents)),
+        }
+    });
+    expansion.unwrap_or_else(Error::into_compile_error)
+}
+
+/// A closure is a lone open function whose step is a closure, and so takes its signature from
+/// where it is used, as any closure does.
+fn open_closure(runtime: Path, closure: &ExprClosure) -> TokenStream {
+    let ExprClosure { capture, output, .. } = closure;
+    let inputs = closure.inputs.iter().map(|input| match input {
+        Pat::Type(typed) => typed.to_token_stream(),
+        pattern => quote!(#pattern: _),
+    });
+    let output =
+        if matches!(output, ReturnType::Default) { quote!(-> _) } else { output.to_token_stream() };
+    let body = match &*closure.body {
+        Expr::Block(body) if body.label.is_none() => body.block.clone(),
+        body => parse_quote!({ #body }),
+    };
+    let function = Function::new(
+        Vec::new(),
+        syn::Visibility::Inherited,
+        parse_quote!(fn closure(#(#inputs),*) #output),
+        Some(body),
+    );
+    let group = Group {
+        home: Home::Closure,
+        open: true,
+        members: vec![function],
+        runtime,
+        macros: Vec::new(),
+    };
+    let mut plan = analysis::plan(&group);
+    plan.units[0].leaves = true;
+
+    let (function, rt, cx) = (&group.members[0], Runtime(&group.runtime), local("cx"));
+    let names: Vec<_> =
+        (0..function.arity()).map(|index| local(format_args!("arg{index}"))).collect();
+    let code = open::run_body(
+        &mut Lowering::new(&group, &plan, &plan.units[0]),
+        names.iter().map(|name| quote!(#rt::take(#name))).collect(),
+    );
+    let mut result = function.output();
+    // Here an elided lifetime would be a new parameter of the closure, so it is left to inference.
+    if types::lifetimes(&result).iter().any(|(_, lifetime)| types::is_anonymous(lifetime)) {
+        result = parse_quote!(_);
+    }
+    let (result, types) =
+        (open::result_type(&rt, &result), function.param_types().map(|ty| generated(&ty)));
+    let errors = plan.errors.iter().map(Error::to_compile_error);
+    quote!(#capture |#cx: #rt::Chain<'_, _, #result> #(, #names: #rt::Arg<'_, #types>)*| { #(#errors)* #code })
+}

@@ -1,0 +1,42 @@
+//! The procedural macros behind `tailcall-runtime`, which documents and re-exports them.
+//!
+//! Data moves one way. `model` reads the input, `analysis` decides what becomes of each call, and
+//! `expand` writes the tokens. Every message is in `diagnostics`.
+
+mod analysis;
+mod diagnostics;
+mod expand;
+mod model;
+
+use model::Mark;
+use proc_macro::TokenStream;
+
+#[proc_macro_attribute]
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+pub fn tail_recursive(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand::attribute(Mark::TailRecursive, options.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+pub fn trampoline(options: TokenStream, item: TokenStream) -> TokenStream {
+    expand::attribute(Mark::Trampoline, options.into(), item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_tail(input: TokenStream) -> TokenStream {
+    expand::marker(model::Marker::Tail, input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_non_tail(input: TokenStream) -> TokenStream {
+    expand::marker(model::Marker::NonTail, input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_tail_fn(input: TokenStream) -> TokenStream {
+    expand::function_value(input.into()).into()
+}

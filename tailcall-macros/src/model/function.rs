@@ -1,0 +1,244 @@
+//! One model for a free function, a method, a trait method and a `tail_fn!` closure.
+
+use super::{syntax, types};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident};
+use syn::visit_mut::VisitMut;
+use syn::{
+    AttrStyle, Attribute, Block, FnArg, GenericParam, Generics, Lifetime, Pat, Receiver,
+    ReceiverKind, ReturnType, Safety, Signature, Type, Visibility, parse_quote,
+    parse_quote_spanned,
+};
+
+#[derive(Clone)]
+pub struct Function {
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub sig: Signature,
+    /// `None` for a required method of a trait.
+    pub body: Option<Block>,
+}
+
+/// A signature's types in a form that can be written in another function's signature.
+#[derive(Clone)]
+pub struct Types {
+    /// With a parameter for the lifetime that the result elides.
+    pub generics: Generics,
+    /// The receiver's comes first.
+    pub params: Vec<Type>,
+    pub output: Type,
+}
+
+impl Function {
+    pub fn new(
+        mut attrs: Vec<Attribute>,
+        vis: Visibility,
+        sig: Signature,
+        body: Option<Block>,
+    ) -> Self {
+        for attribute in &mut attrs {
+            attribute.style = AttrStyle::Outer;
+        }
+        Self { attrs, vis, sig, body }
+    }
+
+    pub fn ident(&self) -> &Ident {
+        &self.sig.ident
+    }
+
+    pub fn name(&self) -> String {
+        syntax::name(self.ident())
+    }
+
+    pub fn receiver(&self) -> Option<&Receiver> {
+        self.sig.receiver()
+    }
+
+    pub fn receiver_type(&self) -> Option<Type> {
+        self.receiver().map(receiver_type)
+    }
+
+    /// The number of parameters, the receiver included.
+    pub fn arity(&self) -> usize {
+        self.sig.inputs.len()
+    }
+
+    pub fn param_types(&self) -> impl Iterator<Item = Type> {
+        self.sig.inputs.iter().map(|input| match input {
+            FnArg::Receiver(receiver) => receiver_type(receiver),
+            FnArg::Typed(typed) => (*typed.ty).clone(),
+        })
+    }
+
+    /// The name of a parameter that is `self` or a plain identifier.
+    pub fn param_ident(&self, index: usize) -> Option<Ident> {
+        match &self.sig.inputs[index] {
+            FnArg::Receiver(receiver) => Some(receiver.self_token.into()),
+            FnArg::Typed(typed) => match &*typed.pat {
+                Pat::Ident(pat) if pat.by_ref.is_none() && pat.subpat.is_none() => {
+                    Some(pat.ident.clone())
+                }
+                _ => None,
+            },
+        }
+    }
+
+    /// The type of the parameter that is called `ident`.
+    pub fn param_type(&self, ident: &Ident) -> Option<Type> {
+        let index =
+            (0..self.arity()).find(|&index| self.param_ident(index).as_ref() == Some(ident))?;
+        self.param_types().nth(index)
+    }
+
+    pub fn output(&self) -> Type {
+        match &self.sig.output {
+            ReturnType::Default => parse_quote!(()),
+            ReturnType::Type(_, ty) => (**ty).clone(),
+        }
+    }
+
+    pub fn is_async(&self) -> bool {
+        self.sig.asyncness.is_some()
+    }
+
+    pub fn is_const(&self) -> bool {
+        self.sig.constness.is_some()
+    }
+
+    pub fn is_unsafe(&self) -> bool {
+        matches!(self.sig.safety, Safety::Unsafe(_))
+    }
+
+    pub fn has_impl_trait_params(&self) -> bool {
+        syntax::mentions(&self.sig.inputs, "impl")
+    }
+
+    pub fn attrs_named<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Attribute> {
+        self.attrs
+            .iter()
+            .filter(|attribute| names.iter().any(|name| attribute.path().is_ident(name)))
+    }
+
+    /// The type and const parameters that a turbofish gives.
+    pub fn generic_idents(&self) -> Vec<&Ident> {
+        generic_idents(&self.sig.generics)
+    }
+
+    /// Whether the function shows that it is in an `impl` or a trait, which an attribute is not told.
+    pub fn uses_self(&mut self) -> bool {
+        struct Search(bool);
+
+        impl VisitMut for Search {
+            fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+
+            fn visit_ident_mut(&mut self, ident: &mut Ident) {
+                self.0 |= ident == "Self";
+            }
+
+            fn visit_macro_mut(&mut self, invocation: &mut syn::Macro) {
+                self.0 |= syntax::mentions(&invocation.tokens, "Self");
+            }
+        }
+
+        let mut search = Search(self.receiver().is_some());
+        search.visit_signature_mut(&mut self.sig);
+        self.body.iter_mut().for_each(|body| search.visit_block_mut(body));
+        search.0
+    }
+
+    pub fn types(&self) -> Types {
+        let mut types = Types {
+            generics: self.sig.generics.clone(),
+            params: self.param_types().collect(),
+            output: self.output(),
+        };
+        types.name_elided_output(self.receiver().is_some());
+        types
+    }
+}
+
+impl ToTokens for Function {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.attrs.iter().for_each(|attribute| attribute.to_tokens(tokens));
+        self.vis.to_tokens(tokens);
+        self.sig.to_tokens(tokens);
+        match &self.body {
+            Some(body) => body.to_tokens(tokens),
+            None => <syn::Token![;]>::default().to_tokens(tokens),
+        }
+    }
+}
+
+impl Types {
+    /// Gives each `impl Trait` a type parameter. They are numbered in the order of their bounds,
+    /// so that members agree on them whatever the order of their parameters.
+    pub fn name_impl_traits(mut self) -> Self {
+        let mut order: Vec<&mut Type> =
+            self.params.iter_mut().filter(|ty| types::has_impl_trait(ty)).collect();
+        order.sort_by_cached_key(|ty| {
+            syntax::text(ty).split_once("impl").map(|(_, bounds)| bounds.to_owned())
+        });
+        let mut count = 0_usize;
+        for ty in order {
+            types::replace_impl_traits(ty, |anonymous| {
+                let (name, bounds) = (format_ident!("Impl{count}_"), &anonymous.bounds);
+                count += 1;
+                self.generics.params.push(parse_quote!(#name: #bounds));
+                parse_quote!(#name)
+            });
+        }
+        self
+    }
+
+    fn name_elided_output(&mut self, has_receiver: bool) {
+        let Some(source) = self.elision_source(has_receiver) else { return };
+        if !types::lifetimes(&self.output).iter().any(|(_, lifetime)| types::is_anonymous(lifetime))
+        {
+            return;
+        }
+        let mut name = Lifetime::new("'result_", Span::call_site());
+        let mut first = true;
+        types::for_each_lifetime(&mut self.params[source], |_, lifetime| {
+            if !std::mem::take(&mut first) {
+                return;
+            }
+            if types::is_anonymous(lifetime) {
+                *lifetime = name.clone();
+                self.generics.params.insert(0, parse_quote!(#name));
+            }
+            name = lifetime.clone();
+        });
+        types::for_each_lifetime(&mut self.output, |_, lifetime| {
+            if types::is_anonymous(lifetime) {
+                *lifetime = name.clone();
+            }
+        });
+    }
+
+    /// The parameter whose first lifetime an elided one in the result would stand for.
+    pub fn elision_source(&self, has_receiver: bool) -> Option<usize> {
+        let mut borrowing = (0..self.params.len())
+            .filter(|&index| !types::lifetimes(&self.params[index]).is_empty());
+        borrowing.next().filter(|&first| (has_receiver && first == 0) || borrowing.next().is_none())
+    }
+}
+
+pub fn generic_idents(generics: &Generics) -> Vec<&Ident> {
+    let idents = generics.params.iter().filter_map(|param| match param {
+        GenericParam::Type(param) => Some(&param.ident),
+        GenericParam::Const(param) => Some(&param.ident),
+        GenericParam::Lifetime(_) => None,
+    });
+    idents.collect()
+}
+
+fn receiver_type(receiver: &Receiver) -> Type {
+    let span = receiver.self_token.span;
+    match &receiver.kind {
+        ReceiverKind::Reference(_, lifetime, mutability) => {
+            parse_quote_spanned!(span=> &#lifetime #mutability Self)
+        }
+        ReceiverKind::Typed(_, ty) => (**ty).clone(),
+        _ => parse_quote_spanned!(span=> Self),
+    }
+}

@@ -1,0 +1,180 @@
+//! The functions under one attribute, and the item that holds them.
+
+use super::{Function, Mark, Options, syntax};
+use crate::diagnostics;
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::{
+    Error, Generics, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, Path, TraitItem, Type,
+    Visibility, parse_quote,
+};
+
+/// A lone function is a group of one.
+pub struct Group {
+    pub home: Home,
+    pub open: bool,
+    pub members: Vec<Function>,
+    pub runtime: Path,
+    /// The `macro_rules!` that a module defines, by name.
+    pub macros: Vec<(String, TokenStream)>,
+}
+
+/// Where the members live, which decides how they name each other.
+pub enum Home {
+    /// A lone function with no sign of `Self`.
+    Free,
+    /// A lone function in some `impl` or trait.
+    Associated,
+    Closure,
+    Module,
+    Impl(Box<ImplHeader>),
+    /// With the path by which the trait names itself.
+    Trait(Path),
+}
+
+pub struct ImplHeader {
+    pub generics: Generics,
+    pub trait_path: Option<Path>,
+    pub self_ty: Type,
+}
+
+impl Home {
+    /// Whether members are called by their bare names.
+    pub fn has_free_members(&self) -> bool {
+        matches!(self, Self::Free | Self::Module)
+    }
+
+    pub fn is_lone(&self) -> bool {
+        matches!(self, Self::Free | Self::Associated | Self::Closure)
+    }
+
+    pub fn trait_path(&self) -> Option<&Path> {
+        match self {
+            Self::Impl(header) => header.trait_path.as_ref(),
+            Self::Trait(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+/// The marked item, less its functions.
+pub enum Container {
+    None,
+    Module(ItemMod),
+    Impl(ItemImpl),
+    Trait(ItemTrait),
+}
+
+impl Group {
+    pub fn read(mark: Mark, options: Options, item: Item) -> Result<(Self, Container), Error> {
+        let mut members = Vec::new();
+        let mut macros = Vec::new();
+        let (home, container) = match item {
+            Item::Fn(function) => {
+                let mut function = Function::new(
+                    function.attrs,
+                    function.vis,
+                    function.sig,
+                    Some(*function.block),
+                );
+                let home = if function.uses_self() { Home::Associated } else { Home::Free };
+                members.push(function);
+                (home, Container::None)
+            }
+            _ if mark == Mark::TailRecursive => return Err(diagnostics::wrong_item(mark)),
+            Item::Mod(mut module) => {
+                let Some((_, items)) = &mut module.content else {
+                    return Err(diagnostics::module_in_a_file(&module));
+                };
+                for item in items {
+                    match item {
+                        Item::Fn(function) => {
+                            let syn::ItemFn { attrs, vis, sig, block, .. } = function.clone();
+                            members.push(Function::new(attrs, vis, sig, Some(*block)));
+                        }
+                        Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) => {
+                            macros.push((syntax::name(name), mac.tokens.clone()));
+                        }
+                        _ => {}
+                    }
+                }
+                (Home::Module, Container::Module(module))
+            }
+            Item::Impl(block) => {
+                for item in &block.items {
+                    if let ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) = item {
+                        members.push(Function::new(
+                            attrs.clone(),
+                            vis.clone(),
+                            sig.clone(),
+                            Some(block.clone()),
+                        ));
+                    }
+                }
+                let header = ImplHeader {
+                    generics: block.generics.clone(),
+                    trait_path: block.trait_.clone().map(|(path, _)| path),
+                    self_ty: (*block.self_ty).clone(),
+                };
+                (Home::Impl(Box::new(header)), Container::Impl(block))
+            }
+            Item::Trait(_) if options.open.is_none() => return Err(diagnostics::closed_trait()),
+            Item::Trait(definition) => {
+                for item in &definition.items {
+                    if let TraitItem::Fn(syn::TraitItemFn { attrs, sig, default, .. }) = item {
+                        members.push(Function::new(
+                            attrs.clone(),
+                            Visibility::Inherited,
+                            sig.clone(),
+                            default.clone(),
+                        ));
+                    }
+                }
+                let (name, (_, arguments, _)) =
+                    (&definition.ident, definition.generics.split_for_impl());
+                (Home::Trait(parse_quote!(#name #arguments)), Container::Trait(definition))
+            }
+            _ => return Err(diagnostics::wrong_item(mark)),
+        };
+        let open = options.open.is_some() || (mark == Mark::Trampoline && home.is_lone());
+        Ok((Self { home, open, members, runtime: options.runtime, macros }, container))
+    }
+}
+
+impl Container {
+    /// Puts the members' expansions where the members stood, between `first` and `last`.
+    pub fn fill(
+        self,
+        first: TokenStream,
+        members: Vec<TokenStream>,
+        last: TokenStream,
+    ) -> TokenStream {
+        let mut members = members.into_iter();
+        macro_rules! fill {
+            ($items:expr, $Item:ident) => {{
+                for item in $items.iter_mut().filter(|item| matches!(item, $Item::Fn(_))) {
+                    *item = $Item::Verbatim(members.next().unwrap_or_default());
+                }
+                $items.insert(0, $Item::Verbatim(first));
+                $items.push($Item::Verbatim(last));
+            }};
+        }
+        match self {
+            Self::None => members.chain([first, last]).collect(),
+            Self::Module(mut module) => {
+                if let Some((_, items)) = &mut module.content {
+                    fill!(items, Item);
+                }
+                module.into_token_stream()
+            }
+            Self::Impl(mut block) => {
+                fill!(block.items, ImplItem);
+                block.into_token_stream()
+            }
+            Self::Trait(mut definition) => {
+                fill!(definition.items, TraitItem);
+                definition.into_token_stream()
+            }
+        }
+    }
+}

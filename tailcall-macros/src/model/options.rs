@@ -1,0 +1,50 @@
+//! The two attributes, and what may stand in their parentheses.
+
+use crate::diagnostics;
+use proc_macro2::{Span, TokenStream};
+use syn::parse::Parser;
+use syn::{Attribute, Error, Path, parse_quote};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    TailRecursive,
+    Trampoline,
+}
+
+impl Mark {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TailRecursive => "tail_recursive",
+            Self::Trampoline => "trampoline",
+        }
+    }
+
+    pub fn is(self, attribute: &Attribute) -> bool {
+        super::syntax::ends_with(attribute.path(), self.name())
+    }
+}
+
+pub struct Options {
+    pub open: Option<Span>,
+    pub runtime: Path,
+}
+
+impl Options {
+    /// Reads as much as it can, so that a bad option costs one error and not the expansion.
+    pub fn parse(mark: Mark, tokens: TokenStream) -> (Self, Option<Error>) {
+        let mut options = Self { open: None, runtime: parse_quote!(::tailcall_runtime) };
+        let parser = syn::meta::parser(|option| {
+            if option.path.is_ident("crate") {
+                let path = option.value().and_then(|value| value.call(Path::parse_mod_style));
+                options.runtime = path.map_err(|_| diagnostics::crate_needs_path(&option.path))?;
+            } else if option.path.is_ident("open") && mark == Mark::Trampoline {
+                options.open = Some(option.path.segments[0].ident.span());
+            } else {
+                return Err(diagnostics::unknown_option(mark, &option.path));
+            }
+            Ok(())
+        });
+        let error = parser.parse2(tokens).err();
+        (options, error)
+    }
+}

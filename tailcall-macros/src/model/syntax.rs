@@ -1,0 +1,91 @@
+//! Small questions about syntax trees and tokens.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::{Expr, Path};
+
+/// A name as the compiler compares it, with no `r#`.
+pub fn name(ident: &Ident) -> String {
+    ident.unraw().to_string()
+}
+
+/// Tokens as text, for comparing them.
+pub fn text(tokens: &impl ToTokens) -> String {
+    tokens.to_token_stream().to_string().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+pub fn last_ident(path: &Path) -> &Ident {
+    &path.segments[path.segments.len() - 1].ident
+}
+
+pub fn ends_with(path: &Path, name: &str) -> bool {
+    last_ident(path) == name
+}
+
+/// Looks through parentheses, and through the invisible ones around a `$fragment`.
+pub fn peel(mut expr: &Expr) -> &Expr {
+    loop {
+        expr = match expr {
+            Expr::Group(group) => &group.expr,
+            Expr::Paren(paren) => &paren.expr,
+            _ => return expr,
+        }
+    }
+}
+
+/// The identifier, or `self`, that is the whole of `expr`.
+pub fn as_ident(expr: &Expr) -> Option<&Ident> {
+    match peel(expr) {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        _ => None,
+    }
+}
+
+pub fn is_self(expr: &Expr) -> bool {
+    as_ident(expr).is_some_and(|ident| ident == "self")
+}
+
+/// Whether `expr` names a place, so that using it need not move it.
+pub fn is_place(expr: &Expr) -> bool {
+    matches!(peel(expr), Expr::Path(_)) || base_of(expr).is_some()
+}
+
+/// The `a` of `a.b`, `a[b]` and `*a`.
+pub fn base_of(expr: &Expr) -> Option<&Expr> {
+    match peel(expr) {
+        Expr::Field(field) => Some(&field.base),
+        Expr::Index(index) => Some(&index.expr),
+        Expr::Unary(unary) if matches!(unary.op, syn::UnOp::Deref(_)) => Some(&unary.expr),
+        _ => None,
+    }
+}
+
+/// `expr` and each base under it, outermost first.
+pub fn projections(expr: &Expr) -> impl Iterator<Item = &Expr> {
+    std::iter::successors(Some(expr), |expr| base_of(expr)).map(peel)
+}
+
+/// Calls `visit` for each identifier, at any depth.
+pub fn for_each_ident(tokens: TokenStream, visit: &mut dyn FnMut(&Ident)) {
+    for token in tokens {
+        match token {
+            TokenTree::Ident(ident) => visit(&ident),
+            TokenTree::Group(group) => for_each_ident(group.stream(), visit),
+            TokenTree::Punct(_) | TokenTree::Literal(_) => {}
+        }
+    }
+}
+
+pub fn mentions(tokens: &impl ToTokens, wanted: &str) -> bool {
+    let mut found = false;
+    for_each_ident(tokens.to_token_stream(), &mut |ident| found |= ident == wanted);
+    found
+}
+
+/// Rebuilds a group around new contents.
+pub fn regroup(group: &proc_macro2::Group, contents: TokenStream) -> TokenTree {
+    let mut rebuilt = proc_macro2::Group::new(group.delimiter(), contents);
+    rebuilt.set_span(group.span());
+    rebuilt.into()
+}

@@ -1,0 +1,118 @@
+//! Adjusts the receiver of `next.method(..)` as the method call would have, for a jump.
+
+use core::fmt::Pointer;
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+/// The end of a path of pointers.
+pub struct Here;
+
+/// One more pointer on a path.
+pub struct Through<Rest>(PhantomData<Rest>);
+
+/// `S` itself, or `S` behind pointers that add no methods of their own.
+///
+/// `fmt::Pointer` picks out `&`, `&mut`, `Box`, `Rc`, `Arc` and `Pin` with no need for `alloc`.
+#[diagnostic::on_unimplemented(
+    message = "this tail call cannot become a jump, because its receiver is not a `{S}`",
+    label = "the receiver is a `{Self}`",
+    note = "if this calls another type's method of the same name, wrap the call in `non_tail!(..)`",
+    note = "if it is a recursive call, dereference the receiver: `(*receiver).method(..)`"
+)]
+pub trait Receiver<S: ?Sized, Path> {}
+
+impl<S: ?Sized> Receiver<S, Here> for S {}
+
+#[diagnostic::do_not_recommend]
+impl<S: ?Sized, Rest, P: Deref<Target: Receiver<S, Rest>> + Pointer> Receiver<S, Through<Rest>>
+    for P
+{
+}
+
+/// Borrows a receiver by method syntax, so that it needs no `mut` binding, and so that the
+/// arguments may still read it. The names are unusual because the trait covers every type.
+pub trait Autoref {
+    /// For a method that takes `&S`.
+    #[inline(always)]
+    fn __tailcall_by_ref<S: ?Sized, Path, Args>(
+        &self,
+        _: PhantomData<S>,
+        args: Args,
+    ) -> (&Self, Args)
+    where
+        Self: Receiver<S, Path>,
+    {
+        (self, args)
+    }
+
+    /// For a method that takes `&mut S`.
+    #[inline(always)]
+    fn __tailcall_by_mut<S: ?Sized, Path, Args>(
+        &mut self,
+        _: PhantomData<S>,
+        args: Args,
+    ) -> (&mut Self, Args)
+    where
+        Self: Receiver<S, Path>,
+    {
+        (self, args)
+    }
+}
+
+impl<T: ?Sized> Autoref for T {}
+
+/// `!`, which stable Rust can name only as what a function returns.
+pub type Never = <fn() -> ! as Returns>::Output;
+
+/// Names the result of a function pointer.
+pub trait Returns {
+    /// That result.
+    type Output;
+}
+
+impl<T> Returns for fn() -> T {
+    type Output = T;
+}
+
+/// The receiver of a method that takes `self`. Only the caller can move out of a `Box`, so the
+/// caller dereferences `Behind`.
+pub enum Owned<S, P> {
+    /// The receiver itself.
+    Direct(S),
+    /// A pointer to it.
+    Behind(P),
+}
+
+/// Sorts a receiver into one variant of [`Owned`].
+#[diagnostic::on_unimplemented(
+    message = "this tail call cannot become a jump, because its receiver is not a `{S}`",
+    label = "the receiver is a `{Self}`",
+    note = "if this calls another type's method of the same name, wrap the call in `non_tail!(..)`",
+    note = "if it is a recursive call, dereference the receiver: `(*receiver).method(..)`"
+)]
+pub trait IntoOwned<S, Path> {
+    /// A pointer whose target coerces to `S`.
+    type Pointer;
+
+    /// The variant that fits.
+    fn into_owned(self) -> Owned<S, Self::Pointer>;
+}
+
+impl<S> IntoOwned<S, Here> for S {
+    type Pointer = &'static Never;
+
+    #[inline(always)]
+    fn into_owned(self) -> Owned<S, &'static Never> {
+        Owned::Direct(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<S, P: Deref<Target = S> + Pointer> IntoOwned<S, Through<Here>> for P {
+    type Pointer = P;
+
+    #[inline(always)]
+    fn into_owned(self) -> Owned<S, P> {
+        Owned::Behind(self)
+    }
+}

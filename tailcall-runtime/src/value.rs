@@ -1,0 +1,143 @@
+//! Turns the expression in `tail!(value(..))` into a callee, as its type requires.
+//!
+//! Each choice is a method that is inherent for some types and comes from a trait for the rest.
+
+use crate::call::{Callee, Step};
+use crate::chain::Cx;
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+/// A function value in a field, an element or behind a pointer.
+///
+/// One that is `Copy` is copied out, so that its owner is free to be an argument.
+pub struct Place<'a, F: ?Sized>(pub &'a F);
+
+impl<F: Copy> Place<'_, F> {
+    /// The copy.
+    #[inline(always)]
+    pub fn copy_or_borrow(self) -> F {
+        *self.0
+    }
+
+    /// The copy, for [`Copied::or`].
+    #[inline(always)]
+    pub fn try_copy(self) -> Copied<F> {
+        Copied(*self.0)
+    }
+}
+
+/// What a [`Place`] does with a value that is not `Copy`.
+pub trait PlaceFallback<'a, F: ?Sized> {
+    /// A reference to the value.
+    fn copy_or_borrow(self) -> &'a F;
+
+    /// Nothing, which ends the borrow.
+    fn try_copy(self) -> NotCopied;
+}
+
+impl<'a, F: ?Sized> PlaceFallback<'a, F> for Place<'a, F> {
+    #[inline(always)]
+    fn copy_or_borrow(self) -> &'a F {
+        self.0
+    }
+
+    #[inline(always)]
+    fn try_copy(self) -> NotCopied {
+        NotCopied
+    }
+}
+
+/// A function value that was copied out of its place.
+pub struct Copied<F>(F);
+
+impl<F> Copied<F> {
+    /// The copy.
+    #[inline(always)]
+    pub fn or<R, Args, G>(self, _in_place: Callee<'_, '_, R, Args, G>) -> F {
+        self.0
+    }
+}
+
+/// A function value that is still in its place.
+pub struct NotCopied;
+
+impl NotCopied {
+    /// The closure that calls it there, having borrowed or moved it as its kind demands.
+    #[inline(always)]
+    pub fn or<R, Args, G>(self, in_place: Callee<'_, '_, R, Args, G>) -> G {
+        in_place.0
+    }
+}
+
+/// A function value that is not yet known to be open.
+pub struct Value<'t, 'k, R, Args, F>(pub(crate) Callee<'t, 'k, R, Args, F>);
+
+impl<'t, 'k, R, Args, F: Step<'t, 'k, R, Args>> Value<'t, 'k, R, Args, F> {
+    /// The value itself.
+    #[inline(always)]
+    pub fn callee(self) -> Callee<'t, 'k, R, Args, F> {
+        self.0
+    }
+}
+
+/// What a [`Value`] does with a pointer that is not itself callable, such as `Rc`.
+pub trait ValueFallback<'t, 'k, R, Args, F> {
+    /// The value behind the pointer.
+    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Behind<F, Depth>>
+    where
+        F: OpenValue<'t, 'k, R, Args, Depth>;
+}
+
+impl<'t, 'k, R, Args, F> ValueFallback<'t, 'k, R, Args, F> for Value<'t, 'k, R, Args, F> {
+    #[inline(always)]
+    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Behind<F, Depth>> {
+        Callee::new(Behind(self.0.0, PhantomData))
+    }
+}
+
+/// A pointer to a function value.
+pub struct Behind<P, Depth>(P, PhantomData<Depth>);
+
+impl<'t, 'k, R, Args, P, Depth> Step<'t, 'k, R, Args> for Behind<P, Depth>
+where
+    P: OpenValue<'t, 'k, R, Args, Depth>,
+{
+    #[inline(always)]
+    fn call(self, cx: Cx<'t, 'k, R>, args: Args) {
+        self.0.call_through(cx, args);
+    }
+}
+
+/// A pointer, or a reference to one, that leads to an open `Fn`. `Depth` tells the two apart.
+#[diagnostic::on_unimplemented(
+    message = "`tail!` cannot guarantee a call through `{Self}`",
+    label = "not an open function value with these parameters and this function's result",
+    note = "give the function pointer or closure a `#[trampoline] type` alias, and make its values with `tail_fn!`",
+    note = "inside a macro or a `tail_fn!` closure, name an open function by a path: `tail!(self::name(..))`"
+)]
+pub trait OpenValue<'t, 'k, R, Args, Depth> {
+    /// Calls the function.
+    fn call_through(&self, cx: Cx<'t, 'k, R>, args: Args);
+}
+
+#[diagnostic::do_not_recommend]
+impl<'t, 'k, R, Args, P: Deref> OpenValue<'t, 'k, R, Args, [(); 1]> for P
+where
+    for<'a> &'a P::Target: Step<'t, 'k, R, Args>,
+{
+    #[inline(always)]
+    fn call_through(&self, cx: Cx<'t, 'k, R>, args: Args) {
+        Step::call(&**self, cx, args);
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'t, 'k, R, Args, P> OpenValue<'t, 'k, R, Args, [(); 2]> for &P
+where
+    P: OpenValue<'t, 'k, R, Args, [(); 1]>,
+{
+    #[inline(always)]
+    fn call_through(&self, cx: Cx<'t, 'k, R>, args: Args) {
+        P::call_through(self, cx, args);
+    }
+}
