@@ -3,41 +3,83 @@
 //! The body is an `async` block that is polled once: `return` and `?` work in it as written, and
 //! waiting forever is the one safe way out of it that needs no value.
 
-use crate::chain::{Chain, Deferred, Lane};
+use crate::chain::{Chain, Deferred, Lane, PARKING_BYTES};
 use core::convert::Infallible;
-use core::pin::{Pin, pin};
+use core::mem::{MaybeUninit, forget};
+use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
-/// Runs `body`, and ends the chain if it returns.
+/// Runs `body` until it returns or leaves.
 #[inline(always)]
-pub fn step<K, R>(cx: Chain<'_, K, R>, body: impl Future<Output = R>) {
-    let outcome = pin!(body).poll(&mut Context::from_waker(Waker::noop()));
+pub fn poll_once<R>(body: Pin<&mut impl Future<Output = R>>) -> Poll<R> {
+    body.poll(&mut Context::from_waker(Waker::noop()))
+}
+
+/// Ends the chain if the body returned.
+#[inline(always)]
+pub fn finish<K, R>(cx: Chain<'_, K, R>, outcome: Poll<R>) {
     if let Poll::Ready(result) = outcome {
         cx.finish(result);
     }
 }
 
-/// One lane for function values and one for the rest. The optimiser sees through a lane whose
-/// calls all have one type, as a dispatch macro's calls of its table do.
-pub type Lanes<'t, R> = [Lane<'t, R>; 2];
+/// Where a call waits when a macro hides its type. The optimiser sees through a lane whose calls
+/// all have one type, so calls of function values, such as a table's, have a lane of their own.
+pub struct Lanes<'t, R> {
+    values: Lane<'t, R>,
+    others: Lane<'t, R>,
+}
 
-/// [`step`] for a body that invokes macros, which may leave a call in one of `lanes`.
-///
-/// The body holds such a call across an `await`, so room for the body is room for the call.
-#[inline(always)]
-pub fn step_with_lanes<K, R, Body>(cx: Chain<'_, K, R>, lanes: &Lanes<'_, R>, body: Body)
-where
-    Body: Future<Output = R>,
-{
-    lanes[0].open::<Body>(
-        #[inline(always)]
-        || {
-            lanes[1].open::<Body>(
-                #[inline(always)]
-                || step(cx, body),
-            );
-        },
-    );
+impl<'t, R> Lanes<'t, R> {
+    /// Lanes that lead to `cx`.
+    #[inline(always)]
+    pub fn new<K>(cx: Chain<'t, K, R>) -> Self {
+        Self { values: Lane::new(cx), others: Lane::new(cx) }
+    }
+
+    /// Runs and drops `body`, and then makes the call that it left here, or else runs `otherwise`.
+    ///
+    /// The body holds each such call across an `await`, so room for the body is room for the call.
+    #[inline(always)]
+    pub fn run<Body>(&self, mut body: Pin<&mut Option<Body>>, otherwise: impl FnOnce(Poll<R>))
+    where
+        Body: Future<Output = R>,
+    {
+        let Self { values, others } = self;
+        values.with_room::<[u8; PARKING_BYTES]>(
+            #[inline(always)]
+            || {
+                others.with_room::<Body>(
+                    #[inline(always)]
+                    || {
+                        let outcome = match body.as_mut().as_pin_mut() {
+                            Some(body) => poll_once(body),
+                            None => Poll::Pending,
+                        };
+                        body.set(None);
+                        if values.is_occupied() {
+                            forget(outcome);
+                            values.resume();
+                        } else if others.is_occupied() {
+                            forget(outcome);
+                            others.resume();
+                        } else {
+                            otherwise(outcome);
+                        }
+                    },
+                )
+            },
+        );
+    }
+
+    /// Leaves `call` to be made once the body that awaits the result has been dropped.
+    #[inline(always)]
+    pub fn leave<C: Deferred<'t, R>>(&self, is_value: bool, call: C) -> Leaving<C> {
+        let lane =
+            if is_value && size_of::<C>() <= PARKING_BYTES { &self.values } else { &self.others };
+        lane.hold(call);
+        Leaving(MaybeUninit::uninit())
+    }
 }
 
 /// A future that is never ready.
@@ -53,7 +95,7 @@ impl Future for Left {
 }
 
 /// [`Left`], padded to the size of `C`.
-pub struct Leaving<C>(core::mem::MaybeUninit<C>);
+pub struct Leaving<C>(MaybeUninit<C>);
 
 impl<C> Future for Leaving<C> {
     type Output = Infallible;
@@ -62,13 +104,6 @@ impl<C> Future for Leaving<C> {
     fn poll(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Infallible> {
         Poll::Pending
     }
-}
-
-/// Leaves `call` in `lane`, to be made once the body that awaits the result has been dropped.
-#[inline(always)]
-pub fn leave<'t, R, C: Deferred<'t, R>>(lane: &Lane<'t, R>, call: C) -> Leaving<C> {
-    lane.hold(call);
-    Leaving(core::mem::MaybeUninit::uninit())
 }
 
 /// Never called: returning this first gives an `async` block the chain's result type.

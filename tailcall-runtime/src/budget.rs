@@ -29,6 +29,11 @@ mod measure {
         }
 
         #[inline(always)]
+        pub(crate) fn exhaust(&self) {
+            self.0.set(usize::MAX);
+        }
+
+        #[inline(always)]
         pub(crate) fn spend(&self) -> bool {
             stack_pointer() > self.0.get()
         }
@@ -72,6 +77,11 @@ mod measure {
         #[inline(always)]
         pub(crate) fn refill(&self) {
             self.0.set(CALLS);
+        }
+
+        #[inline(always)]
+        pub(crate) fn exhaust(&self) {
+            self.0.set(0);
         }
 
         #[inline(always)]

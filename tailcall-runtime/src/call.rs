@@ -1,15 +1,19 @@
 //! Typed deferred calls, with one module for each number of arguments.
 //!
 //! Arguments pass through a real call of `with`, so they coerce and reborrow as they would have.
+//!
+//! The chain relies on the bounds here: each function that puts data in a [`Call`] requires it to
+//! outlive `'t`. A function pointer holds none.
 
 use crate::chain::{Cx, Deferred};
 use crate::value::Value;
 use core::marker::PhantomData;
 
 /// A parameter of a step. Its type tells the step that `T` outlives the chain, even where `T` has
-/// lifetimes that the signature does not name, and it is passed just as a `T` is.
+/// lifetimes that the signature does not name, and it is passed just as a `T` is. It is invariant
+/// so that a closure given for a generic `T` still takes its signature from `T`'s bounds.
 #[repr(transparent)]
-pub struct Arg<'t, T: ?Sized + 't>(PhantomData<&'t ()>, T);
+pub struct Arg<'t, T: ?Sized + 't>(PhantomData<(&'t (), fn(&T) -> &T)>, T);
 
 /// Wraps an argument.
 #[inline(always)]
@@ -57,9 +61,9 @@ impl<'t, 'k, R, Args> Call<'t, 'k, R, Args, ()> {
     }
 }
 
-impl<'t, 'k, R, Args: 't, F> Deferred<'t, R> for Call<'t, 'k, R, Args, F>
+impl<'t, 'k: 't, R, Args, F> Deferred<'t, R> for Call<'t, 'k, R, Args, F>
 where
-    F: Step<'t, 'k, R, Args> + 't,
+    F: Step<'t, 'k, R, Args>,
 {
     #[inline(always)]
     fn run(self, cx: Cx<'t, 't, R>) {
@@ -69,7 +73,7 @@ where
 
 macro_rules! arity {
     ($module:ident $($a:ident $A:ident)*) => {
-        impl<'t, 'k: 't, R: 't, F, $($A: 't),*> Step<'t, 'k, R, ($($A,)*)> for F
+        impl<'t, 'k: 't, R,  F, $($A: 't),*> Step<'t, 'k, R, ($($A,)*)> for F
         where
             F: FnOnce(Cx<'t, 'k, R>, $(Arg<'t, $A>),*),
         {
@@ -79,7 +83,7 @@ macro_rules! arity {
             }
         }
 
-        impl<'t, 'k, R, F, $($A),*> Callee<'t, 'k, R, ($($A,)*), F> {
+        impl<'t, 'k, R, F, $($A: 't),*> Callee<'t, 'k, R, ($($A,)*), F> {
             /// Supplies the arguments.
             #[inline(always)]
             #[allow(clippy::too_many_arguments, reason = "as many as the callee has")]
@@ -104,7 +108,7 @@ macro_rules! arity {
 
             /// A closure that calls a step.
             #[inline(always)]
-            pub fn closure<'t, 'k: 't, R: 't, F, $($A: 't),*>(step: F) -> Callee<'t, 'k, R, ($($A,)*), F>
+            pub fn closure<'t, 'k: 't, R, F: 't, $($A: 't),*>(step: F) -> Callee<'t, 'k, R, ($($A,)*), F>
             where
                 F: FnOnce(Cx<'t, 'k, R>, $(Arg<'t, $A>),*),
             {
@@ -113,7 +117,7 @@ macro_rules! arity {
 
             /// A function value, which may turn out not to be open.
             #[inline(always)]
-            pub fn value<'t, 'k, R, F, $($A),*>(value: F) -> Value<'t, 'k, R, ($($A,)*), F> {
+            pub fn value<'t, 'k, R, F: 't, $($A),*>(value: F) -> Value<'t, 'k, R, ($($A,)*), F> {
                 Value(Callee::new(value))
             }
 

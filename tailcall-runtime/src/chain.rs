@@ -3,20 +3,24 @@
 //! Three facts make the safe interface sound:
 //!
 //! 1. [`run`] chooses `'t`, so a [`Chain`] handle cannot outlive the frame that it points to.
-//! 2. A [`Deferred`] call outlives `'t`, and every slot is emptied before `'t` ends.
+//! 2. What a [`Deferred`] call holds outlives `'t`, and every slot is emptied before `'t` ends.
 //! 3. A slot gives up its call before running or dropping it, so that happens once.
 
 use crate::budget::Budget;
+use crate::receiver::Never;
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ptr::{self, NonNull};
 
 /// Every driver can park a call of this many bytes. Larger calls make room for themselves.
-const PARKING_BYTES: usize = 128;
+pub(crate) const PARKING_BYTES: usize = 128;
 
 /// A callee with its evaluated arguments, whose result is the chain's result.
-pub trait Deferred<'t, R>: 't {
+///
+/// Other crates cannot name this trait, so its impls are the ones in this crate, whose values
+/// hold only data that outlives `'t`. The bound `Self: 't` would also ask that of `R`.
+pub trait Deferred<'t, R> {
     /// Makes the call.
     fn run(self, cx: Cx<'t, 't, R>);
 }
@@ -25,7 +29,7 @@ pub trait Deferred<'t, R>: 't {
 ///
 /// `K` stands for whatever the current step has captured, and tells it that this outlives `'t`.
 /// The handle only writes an `R`, so a callee may return a longer-lived one than its caller.
-pub struct Chain<'t, K: 't, R: ?Sized + 't> {
+pub struct Chain<'t, K: 't, R: ?Sized> {
     header: NonNull<Header>,
     duration: PhantomData<Cell<&'t ()>>,
     captures: PhantomData<K>,
@@ -49,7 +53,7 @@ struct Frame<R> {
 
 /// Runs the chain that `first` starts, and returns its result.
 #[inline(always)]
-pub fn run<'k, R: 'k>(first: impl for<'t> FnOnce(Cx<'t, 'k, R>)) -> R {
+pub fn run<'k, R>(first: impl for<'t> FnOnce(Cx<'t, 'k, R>)) -> R {
     let frame = Frame {
         header: Header { budget: Budget::new(), parked: Slot::new() },
         result: Cell::new(None),
@@ -79,6 +83,18 @@ impl<'t, K, R> Chain<'t, K, R> {
     #[inline(always)]
     pub fn capturing<'k: 't>(self) -> Cx<'t, 'k, R> {
         Chain::at(self.header)
+    }
+
+    /// The same chain, for a callee that never returns and so never writes a result.
+    #[inline(always)]
+    pub fn diverging(self) -> Chain<'t, K, Never> {
+        Chain::at(self.header)
+    }
+
+    /// Has the next tail call return to the driver first.
+    #[inline(always)]
+    pub(crate) fn exhaust_budget(self) {
+        self.header().budget.exhaust();
     }
 
     /// Ends the chain with `result`.
@@ -154,14 +170,22 @@ impl<'t, R> Lane<'t, R> {
         Self { slot: Slot::new(), chain: cx.capturing(), invariant: PhantomData }
     }
 
-    /// Runs `body` with room for a call the size of `Room`, and then makes the call that it left.
+    /// Runs `body` with room for a call the size of `Room`.
     #[inline(always)]
-    pub(crate) fn open<Room>(&self, body: impl FnOnce()) {
-        self.slot.with_room::<Room>(|| {
-            body();
-            // SAFETY: only `hold` fills this slot, with calls of this chain.
-            unsafe { self.slot.resume(self.chain.header) }
-        });
+    pub(crate) fn with_room<Room>(&self, body: impl FnOnce()) {
+        self.slot.with_room::<Room>(body);
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_occupied(&self) -> bool {
+        self.slot.is_occupied()
+    }
+
+    /// Makes the call that was left here.
+    #[inline(always)]
+    pub(crate) fn resume(&self) {
+        // SAFETY: only `hold` fills this slot, with calls of this chain.
+        unsafe { self.slot.resume(self.chain.header) }
     }
 
     #[inline(always)]
@@ -235,9 +259,9 @@ impl Slot {
     ///
     /// The call must fit, and must be resumed only within `'t`, with a chain that takes an `R`.
     #[inline(always)]
-    unsafe fn put<'t, C: Deferred<'t, R>, R: 't>(&self, call: C) {
+    unsafe fn put<'t, C: Deferred<'t, R>, R>(&self, call: C) {
         #[inline(always)]
-        unsafe fn release<'t, C: Deferred<'t, R>, R: 't>(
+        unsafe fn release<'t, C: Deferred<'t, R>, R>(
             bytes: *mut u8,
             chain: Option<NonNull<Header>>,
         ) {

@@ -22,7 +22,7 @@ pub mod __private {
     pub use crate::__tailcall_outside as outside;
     pub use crate::body::*;
     pub use crate::call::*;
-    pub use crate::chain::{Chain, Cx, Deferred, Lane, run, unlikely};
+    pub use crate::chain::{Chain, Cx, run, unlikely};
     pub use crate::check::*;
     pub use crate::receiver::*;
     pub use crate::value::*;

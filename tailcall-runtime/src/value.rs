@@ -75,23 +75,37 @@ pub struct Value<'t, 'k, R, Args, F>(pub(crate) Callee<'t, 'k, R, Args, F>);
 impl<'t, 'k, R, Args, F: Step<'t, 'k, R, Args>> Value<'t, 'k, R, Args, F> {
     /// The value itself.
     #[inline(always)]
-    pub fn callee(self) -> Callee<'t, 'k, R, Args, F> {
-        self.0
+    pub fn callee(self) -> Callee<'t, 'k, R, Args, Owner<F>> {
+        Callee::new(Owner(self.0.0))
     }
 }
 
 /// What a [`Value`] does with a pointer that is not itself callable, such as `Rc`.
 pub trait ValueFallback<'t, 'k, R, Args, F> {
     /// The value behind the pointer.
-    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Behind<F, Depth>>
+    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Owner<Behind<F, Depth>>>
     where
         F: OpenValue<'t, 'k, R, Args, Depth>;
 }
 
 impl<'t, 'k, R, Args, F> ValueFallback<'t, 'k, R, Args, F> for Value<'t, 'k, R, Args, F> {
     #[inline(always)]
-    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Behind<F, Depth>> {
-        Callee::new(Behind(self.0.0, PhantomData))
+    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Owner<Behind<F, Depth>>> {
+        Callee::new(Owner(Behind(self.0.0, PhantomData)))
+    }
+}
+
+/// A function value, which may own what it captured until its step returns.
+pub struct Owner<F>(F);
+
+impl<'t, 'k: 't, R, Args, F: Step<'t, 'k, R, Args>> Step<'t, 'k, R, Args> for Owner<F> {
+    #[inline(always)]
+    fn call(self, cx: Cx<'t, 'k, R>, args: Args) {
+        // The captures have to be dropped before the next callee starts, so the step must return.
+        if const { core::mem::needs_drop::<F>() } {
+            cx.exhaust_budget();
+        }
+        self.0.call(cx, args);
     }
 }
 

@@ -5,7 +5,7 @@ use super::names::{self, Runtime, generated, label, local};
 use super::{checks, hidden, params, receiver, sites};
 use crate::analysis::{Plan, Slots, Unit};
 use crate::model::{Function, Group, Home, types};
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
 use syn::Block;
@@ -20,8 +20,8 @@ pub struct Lowering<'a> {
     pub slots: Option<Slots>,
     pub jumps: Loop,
     pub renames_self: bool,
-    /// How many exits have a label of their own.
-    pub exits: usize,
+    /// The site of each exit that has a variant of its own.
+    pub exits: Vec<Span>,
     /// Some exit goes through a lane.
     pub uses_lanes: bool,
     pub landmarks: BTreeSet<usize>,
@@ -40,7 +40,7 @@ impl<'a> Lowering<'a> {
             jumps: Loop::new(&unit.members, &members, slots.as_ref()),
             renames_self: receiver::must_rename(&members, unit, slots.as_ref()),
             slots,
-            exits: 0,
+            exits: Vec::new(),
             uses_lanes: false,
             landmarks: BTreeSet::new(),
         }

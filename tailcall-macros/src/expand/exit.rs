@@ -1,7 +1,7 @@
 //! Tail calls through the runtime.
 //!
 //! The site evaluates the callee and the arguments into a deferred call, and leaves the body's
-//! block, which drops its locals. The call is made where that block ends.
+//! block, which drops its locals. The step makes the call once the body is over.
 
 use super::body::Lowering;
 use super::checks::{self, without_arguments};
@@ -13,11 +13,8 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath};
 
-/// Each labelled exit nests the body one block deeper, so any further ones share a lane.
-const LABELLED_EXITS: usize = 32;
-
-pub const VALUE_LANE: usize = 0;
-pub const OTHER_LANE: usize = 1;
+/// Each of these is a type parameter of an enum that each names, so any further ones share a lane.
+const TYPED_EXITS: usize = 64;
 
 pub fn to_member(
     lowering: &mut Lowering<'_>,
@@ -43,7 +40,7 @@ pub fn to_member(
         Callee::Path(_) => builder.build(Kind::Associated),
         _ => builder.method(),
     };
-    leave(lowering, &deferred)
+    leave(lowering, &deferred, builder.span)
 }
 
 pub fn to_outsider(
@@ -53,21 +50,20 @@ pub fn to_outsider(
     call: Call<'_>,
     site: &Site<'_>,
 ) -> TokenStream {
-    let deferred =
-        Deferring::new(&lowering.rt, call, Some((&lowering.group.members[caller], site)))
-            .build(kind);
+    let builder = Deferring::new(&lowering.rt, call, Some((&lowering.group.members[caller], site)));
+    let deferred = builder.build(kind);
     let standard = match call.callee {
         Callee::Path(path) if kind == Kind::Function && site.marker.is_none() => {
             std_namesake(path).map(|standard| (path, standard))
         }
         _ => None,
     };
-    let Some((path, standard)) = standard else { return leave(lowering, &deferred) };
+    let Some((path, standard)) = standard else { return leave(lowering, &deferred, builder.span) };
 
     // An import hides whether this is the standard function, which is an ordinary call, so the
-    // twin module or its absence chooses between the two. It takes a lane, since a label would need a type.
+    // twin module or its absence chooses between the two. It takes a lane, since a variant would need a type.
     let span = near(syntax::last_ident(&path.path).span());
-    let (rt, open) = (lowering.rt.at(span), through_lane(lowering, &OTHER_LANE, &deferred));
+    let (rt, open) = (lowering.rt.at(span), through_lane(lowering, &false, &deferred));
     let (found, args) = (local("found"), call.args);
     let same = checks::verdict(
         &rt,
@@ -100,40 +96,60 @@ fn std_namesake(function: &ExprPath) -> Option<TokenStream> {
     Some(quote!(::#root::#module::#last))
 }
 
-/// The variable, and not the block's value, holds the call, so that a panic in a destructor drops it.
-fn leave(lowering: &mut Lowering<'_>, deferred: &TokenStream) -> TokenStream {
-    if lowering.exits == LABELLED_EXITS {
-        return through_lane(lowering, &OTHER_LANE, deferred);
+/// A variable holds the call, and not the block's value, which a panic in a destructor would leak.
+fn leave(lowering: &mut Lowering<'_>, deferred: &TokenStream, span: Span) -> TokenStream {
+    if lowering.exits.len() == TYPED_EXITS {
+        return through_lane(lowering, &false, deferred);
     }
-    let (variable, block) = exit_names(lowering.exits);
-    lowering.exits += 1;
-    quote!(#variable = #deferred; break #block)
+    let (exit, left, variant) = (local("exit"), label("left"), variant(lowering.exits.len()));
+    lowering.exits.push(span);
+    quote!(#exit.set(__TailcallExit::#variant(#deferred)); break #left)
 }
 
 pub fn through_lane(
     lowering: &mut Lowering<'_>,
-    lane: &impl ToTokens,
+    is_value: &impl ToTokens,
     deferred: &TokenStream,
 ) -> TokenStream {
     lowering.uses_lanes = true;
-    let (rt, lanes, left) = (&lowering.rt, local("lanes"), label("left"));
+    let (lanes, left) = (local("lanes"), label("left"));
     // The `break` is refused inside the user's own `async` block, where the `await` would not be.
-    quote!(if false { break #left; } match #rt::leave(&#lanes[#lane], #deferred).await {})
+    quote!(if false { break #left; } match #lanes.leave(#is_value, #deferred).await {})
 }
 
-/// Puts `code` inside the blocks that its exits leave, each followed by its call.
-pub fn landings(exits: usize, code: TokenStream) -> TokenStream {
-    let (cx, left) = (local("cx"), label("left"));
-    let variables = (0..exits).map(|exit| exit_names(exit).0);
-    let blocks = (0..exits).map(exit_names).fold(
-        code,
-        |inner, (variable, block)| quote!(#block: { #inner } #cx.jump(#variable); break #left;),
-    );
-    quote!(#(let #variables;)* #blocks)
+/// Runs the `async` block `body`, and then makes the call that it left or ends the chain.
+/// Nothing comes after a call here, so the optimiser has no reason to keep it a call.
+pub fn land(lowering: &Lowering<'_>, body: &TokenStream) -> TokenStream {
+    let (rt, [cx, exit, lanes, outcome]) =
+        (&lowering.rt, ["cx", "exit", "lanes", "outcome"].map(local));
+    let mut declarations = TokenStream::new();
+    let mut landing = quote!(#rt::finish(#cx, #outcome));
+    if !lowering.exits.is_empty() {
+        let variants: Vec<Ident> = (0..lowering.exits.len()).map(variant).collect();
+        let jumps = lowering.exits.iter().map(|&span| {
+            let call = Ident::new("__call", span);
+            quote_spanned!(span=> (#call) => { #rt::core::mem::forget(#outcome); #cx.jump(#call) })
+        });
+        declarations = quote! {
+            #[repr(u8)]
+            enum __TailcallExit<#(#variants),*> { None, #(#variants(#variants)),* }
+            let #exit = &#rt::core::cell::Cell::new(__TailcallExit::None);
+        };
+        landing = quote!(match #exit.replace(__TailcallExit::None) { #(__TailcallExit::#variants #jumps)* __TailcallExit::None => #landing });
+    }
+    if lowering.uses_lanes {
+        quote! {
+            #declarations
+            let #lanes = &#rt::Lanes::new(#cx);
+            #lanes.run(#rt::core::pin::pin!(#rt::core::option::Option::Some(#body)), #[inline(always)] |#outcome| #landing);
+        }
+    } else {
+        quote!(#declarations let #outcome = #rt::poll_once(#rt::core::pin::pin!(#body)); #landing)
+    }
 }
 
-fn exit_names(exit: usize) -> (Ident, syn::Lifetime) {
-    (local(format_args!("exit{exit}")), label(format_args!("exit{exit}")))
+fn variant(exit: usize) -> Ident {
+    format_ident!("Call{exit}")
 }
 
 /// Writes the expression that turns one call into a deferred call.

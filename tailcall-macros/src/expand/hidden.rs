@@ -4,7 +4,7 @@
 //! that expands later sends its call there, in this form:
 //!
 //! ```text
-//! tail { form name [generics] [await] [receiver] [arguments] {check} } {lane, deferred} {refused} {outside}
+//! tail { form name [generics] [await] [receiver] [arguments] {check} } {is_value, deferred} {refused} {outside}
 //! ```
 
 use super::body::Lowering;
@@ -48,7 +48,7 @@ pub fn marker(marker: Marker, input: TokenStream) -> TokenStream {
             (Marker::NonTail, _) => return Ok(contents),
         };
         let context = names::context();
-        Ok(quote!({ use #rt::outside as __tailcall; { use #context as __tailcall; __tailcall! { #message } } }))
+        Ok(quote!({ use #rt::outside as __tailcall; { use #context as __tailcall; (__tailcall!(#message)) } }))
     });
     expansion.unwrap_or_else(Error::into_compile_error)
 }
@@ -97,10 +97,10 @@ fn tail_message(rt: &Runtime<'_>, call: Call<'_>, written: &TokenStream) -> Toke
         }
         (_, None) => builder.build(kind),
     };
-    let lane = if kind == Kind::Value { exit::VALUE_LANE } else { exit::OTHER_LANE };
+    let is_value = kind == Kind::Value;
     let refused = diagnostics::hidden_jump_refused(written).into_compile_error();
     let outside = diagnostics::tail_outside_marked_function(written).into_compile_error();
-    quote!(tail { #form #name [#generics] [#wait] [#receiver] [#args] { #check } } { #lane, #deferred } { #refused } { #outside })
+    quote!(tail { #form #name [#generics] [#wait] [#receiver] [#args] { #check } } { #is_value, #deferred } { #refused } { #outside })
 }
 
 /// Tells the bare name of an open member from that of a function value.
@@ -130,7 +130,7 @@ pub fn unit_context(lowering: &mut Lowering<'_>) -> TokenStream {
     let picker =
         (unit.leaves && !matches!(group.home, Home::Module)).then(|| member_picker(group, plan));
     let otherwise = if unit.leaves {
-        exit::through_lane(lowering, &quote!($lane), &quote!($($deferred)*))
+        exit::through_lane(lowering, &quote!($is_value), &quote!($($deferred)*))
     } else {
         quote!($refused)
     };
@@ -140,7 +140,7 @@ pub fn unit_context(lowering: &mut Lowering<'_>) -> TokenStream {
         #picker
         macro_rules! __tailcall_unit {
             #jumps
-            (tail $call:tt { $lane:tt, $($deferred:tt)* } $refused:tt $outside:tt) => {{ #otherwise }};
+            (tail $call:tt { $is_value:tt, $($deferred:tt)* } $refused:tt $outside:tt) => {{ #otherwise }};
             #((non_tail #decoys $($rest:tt)*) => { #aliases $($rest)* };)*
             (non_tail $($call:tt)*) => { $($call)* };
         }

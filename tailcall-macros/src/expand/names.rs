@@ -26,8 +26,9 @@ impl ToTokens for Runtime<'_> {
     }
 }
 
+/// Hygiene does not stop a constant or a function from taking a local's name, so the prefix does.
 pub fn local(name: impl Display) -> Ident {
-    Ident::new(&name.to_string(), Span::mixed_site())
+    Ident::new(&format!("__{name}"), Span::mixed_site())
 }
 
 pub fn label(name: impl Display) -> Lifetime {

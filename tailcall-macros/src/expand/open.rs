@@ -108,19 +108,14 @@ pub fn call_step(
 /// The code of a step that holds the user's bodies.
 pub fn run_body(lowering: &mut Lowering<'_>, values: Vec<TokenStream>) -> TokenStream {
     let code = lowering.code(values);
-    let code = exit::landings(lowering.exits, code);
-    let (rt, cx, lanes, left) = (&lowering.rt, local("cx"), local("lanes"), label("left"));
+    let (rt, cx, left) = (&lowering.rt, local("cx"), label("left"));
     let first = &lowering.group.members[lowering.unit.members[0]];
     let result_type = (!types::is_never(&first.output()))
         .then(|| quote!(if false { return #rt::result_of(#cx); }));
     // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
     let capture = (!matches!(lowering.group.home, Home::Closure)).then(|| quote!(move));
     let body = quote!(async #capture { #result_type #left: { if false { break #left; } #code } match #rt::Left.await {} });
-    if lowering.uses_lanes {
-        quote!(let #lanes = &[#rt::Lane::new(#cx), #rt::Lane::new(#cx)]; #rt::step_with_lanes(#cx, #lanes, #body))
-    } else {
-        quote!(#rt::step(#cx, #body))
-    }
+    exit::land(lowering, &body)
 }
 
 /// The step of a unit's only member, which holds its body.

@@ -1,0 +1,125 @@
+//! Writes one set of mutually recursive functions in every form, so that all do the same work.
+//!
+//! A body says `tail!(f(x))` for a tail call and `attempt!(r)` for `r?`, which thunks cannot use.
+
+pub fn call_thunk<T>(thunk: tailcall::runtime::Thunk<'_, T>) -> T {
+    thunk.call()
+}
+
+/// Defines the markers for a rival, as Rust's own control flow or as a thunk.
+macro_rules! markers {
+    (ours) => {
+        #[allow(unused_imports)]
+        use tailcall_runtime::{tail, tail_fn, trampoline};
+        markers!(@question_mark);
+    };
+    (plain) => {
+        macro_rules! tail { ($call:expr) => { return $call }; }
+        markers!(@question_mark);
+    };
+    (keyword) => {
+        macro_rules! tail { ($call:expr) => { become $call }; }
+        markers!(@question_mark);
+    };
+    (thunks) => {
+        use tailcall::runtime::Thunk as Step;
+        macro_rules! tail { ($call:expr) => { return Step::bounce(move || $call) }; }
+        markers!(@finishing Step::value);
+    };
+    (boxes) => {
+        use tramp::BorrowRec as Step;
+        macro_rules! tail { ($call:expr) => { return Step::Call(tramp::Thunk::new(move || $call)) }; }
+        markers!(@finishing Step::Ret);
+    };
+    (@question_mark) => {
+        #[allow(unused_macros)]
+        macro_rules! attempt { ($result:expr) => { $result? }; }
+    };
+    (@finishing $finish:path) => {
+        macro_rules! finish { ($value:expr) => { $finish($value) }; }
+        #[allow(unused_macros)]
+        macro_rules! attempt {
+            ($result:expr) => {
+                match $result {
+                    Ok(value) => value,
+                    Err(error) => return finish!(Err(error)),
+                }
+            };
+        }
+    };
+}
+
+/// A module for each form. Parameters name their lifetime `'a`, as a thunk needs.
+macro_rules! free_functions {
+    ($(fn $name:ident $params:tt -> $output:ty $body:block)*) => {
+        #[allow(clippy::all, unused_imports)]
+        mod forms {
+            pub mod group {
+                markers!(ours);
+                pub use states::*;
+                #[trampoline]
+                mod states { use super::{super::super::*, tail}; $(pub fn $name<'a> $params -> $output $body)* }
+            }
+            pub mod open_group {
+                markers!(ours);
+                pub use states::*;
+                #[trampoline(open)]
+                mod states { use super::{super::super::*, tail}; $(pub fn $name<'a> $params -> $output $body)* }
+            }
+            pub mod open {
+                markers!(ours);
+                use super::super::*;
+                $(#[trampoline] pub fn $name<'a> $params -> $output $body)*
+            }
+            pub mod plain {
+                markers!(plain);
+                use super::super::*;
+                $(pub fn $name<'a> $params -> $output $body)*
+            }
+            #[cfg(with_become)]
+            #[allow(dead_code)]
+            pub mod keyword {
+                markers!(keyword);
+                use super::super::*;
+                $(pub fn $name<'a> $params -> $output $body)*
+            }
+            #[allow(dead_code, unreachable_code)]
+            pub mod thunks {
+                markers!(thunks);
+                use super::super::*;
+                $(pub fn $name<'a> $params -> Step<'a, $output> { finish!($body) })*
+            }
+            #[allow(unreachable_code)]
+            pub mod boxes {
+                markers!(boxes);
+                use super::super::*;
+                $(pub fn $name<'a> $params -> Step<'a, $output> { finish!($body) })*
+            }
+        }
+    };
+}
+
+/// Boxes a call of each listed form, with `$form` naming its module and `$finish` running it to its end.
+macro_rules! runs {
+    ([$($kind:ident)*] |$form:ident, $finish:ident| $run:expr) => {{
+        let mut runs: Vec<($crate::Form, $crate::Run)> = Vec::new();
+        $(runs!(@kind $kind runs $form $finish $run);)*
+        runs
+    }};
+    (@kind Group $($rest:tt)*) => { runs!(@push Group group std::convert::identity; $($rest)*) };
+    (@kind OpenGroup $($rest:tt)*) => { runs!(@push OpenGroup open_group std::convert::identity; $($rest)*) };
+    (@kind Open $($rest:tt)*) => { runs!(@push Open open std::convert::identity; $($rest)*) };
+    (@kind Table $($rest:tt)*) => { runs!(@push Table table std::convert::identity; $($rest)*) };
+    (@kind Plain $($rest:tt)*) => { runs!(@push Plain plain std::convert::identity; $($rest)*) };
+    (@kind Become $($rest:tt)*) => { #[cfg(with_become)] runs!(@push Become keyword std::convert::identity; $($rest)*); };
+    (@kind Tailcall $($rest:tt)*) => { runs!(@push Tailcall thunks $crate::forms::call_thunk; $($rest)*) };
+    (@kind Tramp $($rest:tt)*) => { runs!(@push Tramp boxes tramp::tramp; $($rest)*) };
+    (@push $kind:ident $module:ident $finisher:path; $runs:ident $form:ident $finish:ident $run:expr) => {{
+        use forms::$module as $form;
+        use $finisher as $finish;
+        $runs.push(($crate::Form::$kind, Box::new(move || $run)));
+    }};
+    (|$form:ident, $finish:ident| $run:expr) => {
+        runs!([Group OpenGroup Open Plain Become Tailcall Tramp] |$form, $finish| $run)
+    };
+}

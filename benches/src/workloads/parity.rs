@@ -1,0 +1,45 @@
+//! Even and odd. `black_box` keeps the optimiser from replacing the chain with a remainder.
+
+use super::CHAINS;
+use crate::Workload;
+use std::hint::black_box;
+
+free_functions! {
+    fn even(n: u64) -> bool { if n == 0 { true } else { tail!(odd(opaque(n) - 1)) } }
+    fn odd(n: u64) -> bool { if n == 0 { false } else { tail!(even(opaque(n) - 1)) } }
+}
+
+/// A barrier that, unlike `black_box(n)`, takes no local's address.
+#[inline(always)]
+fn opaque(n: u64) -> u64 {
+    black_box(());
+    n
+}
+
+fn by_hand(mut n: u64) -> bool {
+    let mut even = true;
+    while n != 0 {
+        (n, even) = (opaque(n) - 1, !even);
+    }
+    even
+}
+
+pub fn workload(size: usize) -> Workload {
+    let n = size as u64;
+    let forms = runs!(|form, finish| finish(form::even(black_box(n))).into());
+    super::workload("even and odd", size, forms, move || by_hand(black_box(n)).into())
+}
+
+pub fn short(calls: u64) -> Workload {
+    let repeat =
+        move |even: fn(u64) -> bool| (0..CHAINS).map(|_| u64::from(black_box(even)(calls))).sum();
+    let forms = runs!([Group Open Plain Become] |form, finish| finish(repeat(form::even)));
+    let mut workload =
+        super::workload(&format!("even and odd, {calls} calls"), CHAINS, forms, move || {
+            repeat(by_hand)
+        });
+    workload
+        .forms
+        .push((crate::Form::Tailcall, Box::new(move || repeat(|n| forms::thunks::even(n).call()))));
+    workload
+}
