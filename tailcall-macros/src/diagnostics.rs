@@ -85,6 +85,14 @@ pub fn cannot_be_open(function: &Function, reason: Closed) -> Error {
     )
 }
 
+pub fn capitalised_name(function: &Function) -> Error {
+    at(
+        function.ident(),
+        "an open function's name cannot start with a capital, since a call of it would look like a constructor",
+        "give it a lower-case name",
+    )
+}
+
 pub fn nothing_to_guarantee(group: &Group) -> Error {
     if group.home.is_lone() {
         at_attribute(
@@ -286,11 +294,19 @@ pub fn too_many_arguments(call: impl ToTokens) -> Error {
     )
 }
 
-pub fn await_in_open_function(call: impl ToTokens) -> Error {
+pub fn await_in_open_function(keyword: Span) -> Error {
     at(
-        call,
+        Ident::new("await", keyword),
         "`.await` needs an `async` function, and an open function cannot be one",
         "use `#[tail_recursive]` or a closed group",
+    )
+}
+
+pub fn unknown_type(call: impl ToTokens) -> Error {
+    at(
+        call,
+        "this may be a recursive call, and an `impl Trait` parameter keeps the compiler from telling",
+        "write `Self::name(..)` if it is one, or wrap it in `non_tail!(..)` if it is not",
     )
 }
 

@@ -19,8 +19,8 @@ pub struct Machine {
 }
 
 impl Machine {
-    fn fetch(&self, pc: usize) -> Result<Instruction, Fault> {
-        self.code.get(pc).copied().ok_or(Fault::BadJump)
+    fn fetch(&self, pc: usize) -> Result<&Instruction, Fault> {
+        self.code.get(pc).ok_or(Fault::BadJump)
     }
 
     fn operand(&self, pc: usize) -> Result<usize, Fault> {

@@ -40,7 +40,9 @@ pub fn settle_namesakes(facts: &mut Facts<'_>) {
             let is_member = match through {
                 Through::Receiver => lone || marked,
                 Through::Module => marked || (lone && (call.in_own_module || !calls_itself)),
-                Through::Type => false,
+                Through::Type => {
+                    lone && !calls_itself && !facts.group.members[member].has_impl_trait_params()
+                }
             };
             if is_member
                 && (through == Through::Receiver
@@ -182,7 +184,8 @@ fn guess_hidden_jumps(facts: &Facts<'_>, jumping: &mut Graph, closed: &[usize]) 
             .uses
             .iter()
             .any(|used| used.tail_call().is_some_and(|call| call.borrows_local));
-        !downstream[member] && (upstream[member] || lends_local)
+        let calls_ahead = !cyclic.is_empty() && jumping.has_successors(member);
+        !downstream[member] && (upstream[member] || lends_local || calls_ahead)
     };
     let targets: Vec<usize> = closed
         .iter()

@@ -164,7 +164,7 @@ impl Judge<'_> {
                 _ if call.arity > MAX_OPEN_ARITY => {
                     Err(diagnostics::too_many_arguments(&used.tokens))
                 }
-                _ if call.awaited => Err(diagnostics::await_in_open_function(&used.tokens)),
+
                 _ => Ok(Action::Exit(kind)),
             };
         }
@@ -174,13 +174,24 @@ impl Judge<'_> {
                 self.facts.group.home.is_lone(),
             ));
         }
+        if let Target::Namesake(callee, Through::Type) = used.target {
+            let function = &self.facts.group.members[callee];
+            let is_suspect = self.facts.group.home.is_lone()
+                || (caller != callee
+                    && self.cycles.possible[caller] == self.cycles.possible[callee]);
+            if is_suspect && function.has_impl_trait_params() && function.receiver().is_none() {
+                return Err(diagnostics::unknown_type(&used.tokens));
+            }
+        }
         Ok(match used.target {
-            _ if is_open && kind == Kind::Function => match used.position {
-                // A closure or a nested function is ordinary code.
-                Position::Before(Work::OtherBody(_)) => Action::Keep,
-                _ if used.call.is_some() => Action::Check(Check::NotOpen),
-                _ => Action::Keep,
-            },
+            _ if is_open && (kind == Kind::Function || kind == Kind::Unknown) => {
+                match used.position {
+                    // A closure or a nested function is ordinary code.
+                    Position::Before(Work::OtherBody(_)) => Action::Keep,
+                    _ if used.call.is_some() => Action::Check(Check::NotOpen),
+                    _ => Action::Keep,
+                }
+            }
             Target::Namesake(callee, through)
                 if self.cycles.possible[caller] == self.cycles.possible[callee] =>
             {

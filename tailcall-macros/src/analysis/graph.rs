@@ -32,6 +32,10 @@ impl Graph {
             .flat_map(|(from, all)| all.iter().map(move |&to| (from, to)))
     }
 
+    pub fn has_successors(&self, node: usize) -> bool {
+        !self.successors[node].is_empty()
+    }
+
     pub fn reversed(&self) -> Self {
         Self::new(self.successors.len(), self.edges().map(|(from, to)| (to, from)))
     }

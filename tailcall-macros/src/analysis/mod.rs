@@ -12,6 +12,7 @@ mod resolve;
 mod scope;
 mod sharing;
 mod slots;
+mod std_macros;
 mod survey;
 mod units;
 mod walk;
@@ -19,6 +20,7 @@ mod walk;
 pub use decide::{Action, Check};
 pub use position::{Position, Work};
 pub use resolve::{Kind, Through};
+pub use scope::Binding;
 pub use sharing::{Closed, MAX_OPEN_ARITY, Mismatch};
 pub use slots::Slots;
 pub use units::Unit;
@@ -71,6 +73,12 @@ pub fn plan(group: &Group) -> Plan {
             );
         }
     }
+    let capitalised = group.members.iter().filter(|member| resolve::is_capitalised(member.ident()));
+    errors.extend(
+        capitalised
+            .filter(|_| group.open && group.home.has_free_members())
+            .map(diagnostics::capitalised_name),
+    );
     let resolver = Resolver::new(group);
     let mut facts = Facts {
         group,
@@ -82,6 +90,14 @@ pub fn plan(group: &Group) -> Plan {
         needs: group.members.iter().map(Needs::of).collect(),
         open,
     };
+    // The step of an open function runs its body as an `async` block, where these would compile.
+    let awaits = facts
+        .surveys
+        .iter()
+        .zip(&facts.open)
+        .filter(|(_, open)| **open)
+        .flat_map(|(survey, _)| &survey.awaits);
+    errors.extend(awaits.map(|&keyword| diagnostics::await_in_open_function(keyword)));
     cycles::settle_namesakes(&mut facts);
     let cycles = Cycles::find(&facts);
     let (actions, call_errors) = decide::actions(&facts, &cycles);

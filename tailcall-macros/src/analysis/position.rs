@@ -57,7 +57,7 @@ impl Work {
             Expr::Binary(binary) => Self::Operator(binary.op),
             Expr::Try(_) => Self::Try,
             Expr::Await(_) => Self::Await,
-            Expr::Assign(_) => Self::Binding,
+
             _ => Self::Expression,
         }
     }

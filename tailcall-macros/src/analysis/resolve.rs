@@ -32,28 +32,34 @@ pub enum Kind {
     Method,
     /// A variable, a constant, a constructor or any other expression.
     Value,
+    /// A bare name in a `tail_fn!` closure, which may be a function or something that it captures.
+    Unknown,
     Standard,
 }
 
 impl Kind {
-    /// `is_variable` says how to read a bare name.
-    pub fn of(callee: Callee<'_>, is_variable: impl FnOnce(&Ident) -> bool) -> Self {
+    /// `bare` says what a bare name is.
+    pub fn of(callee: Callee<'_>, bare: impl FnOnce(&Ident) -> Self) -> Self {
         let path = match callee {
             Callee::Method(_) => return Self::Method,
             Callee::Value(_) => return Self::Value,
             Callee::Path(path) => path,
         };
-        let segments = &path.path.segments;
-        if is_capitalised(syntax::last_ident(&path.path))
-            || (path.qself.is_none() && path.path.get_ident().is_some_and(is_variable))
-        {
+        let names: Vec<String> =
+            path.path.segments.iter().map(|segment| syntax::name(&segment.ident)).collect();
+        let mut qualifiers = path.path.segments.iter().rev().skip(1);
+        if is_capitalised(syntax::last_ident(&path.path)) {
             Self::Value
-        } else if segments.len() > 1
-            && path.qself.is_none()
-            && known::is_std_root(&syntax::name(&segments[0].ident))
-        {
+        } else if path.qself.is_some() {
+            Self::Associated
+        } else if let Some(ident) = path.path.get_ident() {
+            bare(ident)
+        } else if known::is_std_path(&names) {
             Self::Standard
-        } else if path.qself.is_some() || segments.iter().rev().skip(1).any(names_a_type) {
+        } else if qualifiers
+            .any(|qualifier| is_capitalised(&qualifier.ident) || !qualifier.arguments.is_none())
+            || matches!(&names[..], [ty, _] if known::is_lower_case_type(ty))
+        {
             Self::Associated
         } else {
             Self::Function
@@ -61,16 +67,8 @@ impl Kind {
     }
 }
 
-fn is_capitalised(ident: &Ident) -> bool {
+pub fn is_capitalised(ident: &Ident) -> bool {
     syntax::name(ident).trim_start_matches('_').starts_with(char::is_uppercase)
-}
-
-fn names_a_type(segment: &syn::PathSegment) -> bool {
-    let name = syntax::name(&segment.ident);
-    is_capitalised(&segment.ident)
-        || !segment.arguments.is_none()
-        || types::is_primitive_name(&name)
-        || name.starts_with("c_")
 }
 
 pub struct Resolver<'a> {
@@ -106,12 +104,13 @@ impl<'a> Resolver<'a> {
 
     pub fn kind(&self, callee: Callee<'_>, site: &Site<'_>) -> Kind {
         Kind::of(callee, |ident| match site.scope.lookup(ident) {
-            Some(binding) => binding != Binding::Item,
-            // A closure cannot see which names it captures, so only its unmarked tail calls are to functions.
-            None => {
-                matches!(self.group.home, Home::Closure)
-                    && (site.marker.is_some() || !site.position.is_tail())
-            }
+            Some(Binding::Item) => Kind::Function,
+            Some(_) => Kind::Value,
+            None if !matches!(self.group.home, Home::Closure) => Kind::Function,
+            // A closure cannot see which names it captures.
+            None if site.marker.is_some() => Kind::Value,
+            None if site.position.is_tail() => Kind::Function,
+            None => Kind::Unknown,
         })
     }
 
@@ -124,7 +123,7 @@ impl<'a> Resolver<'a> {
                 .then(|| &segments[0]);
         let is_bare =
             segments.len() == 1 && path.qself.is_none() && path.path.leading_colon.is_none();
-        let kind = Kind::of(Callee::Path(path), |_| false);
+        let kind = Kind::of(Callee::Path(path), |_| Kind::Function);
         if self.group.home.has_free_members() {
             if is_bare {
                 site.scope.lookup(ident).is_none().then_some(Target::Member(member))
@@ -135,9 +134,14 @@ impl<'a> Resolver<'a> {
             } else {
                 (kind == Kind::Function).then_some(Target::Namesake(member, Through::Module))
             }
-        } else if is_bare || site.in_nested_item {
+        } else if is_bare
+            || (site.in_nested_item
+                && (self.group.home.is_lone() || syntax::mentions(path, "Self")))
+        {
             None
-        } else if self.is_own_type(path, qualifier, call) {
+        } else if self.is_own_type(path, qualifier, call)
+            || self.is_own_generic_type(qualifier, member)
+        {
             Some(Target::Member(member))
         } else {
             let same_arity =
@@ -169,6 +173,17 @@ impl<'a> Resolver<'a> {
             || (on_self
                 && qualifier.arguments.is_none()
                 && trait_path.is_some_and(|own| *syntax::last_ident(own) == qualifier.ident))
+    }
+
+    /// `List::last(rest)` in `impl<T> List<T>`, where the receiver's type stands for the arguments.
+    fn is_own_generic_type(&self, qualifier: Option<&syn::PathSegment>, member: usize) -> bool {
+        let (Home::Impl(header), Some(qualifier)) = (&self.group.home, qualifier) else {
+            return false;
+        };
+        let has_that_name = matches!(types::peel(&header.self_ty), Type::Path(ty) if *syntax::last_ident(&ty.path) == qualifier.ident);
+        has_that_name
+            && qualifier.arguments.is_none()
+            && self.group.members[member].receiver().is_some()
     }
 
     fn is_self_type(&self, ty: &Type) -> bool {

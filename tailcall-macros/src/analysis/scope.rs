@@ -14,6 +14,10 @@ pub enum Binding {
 }
 
 impl Binding {
+    pub fn is_mutable(self) -> bool {
+        matches!(self, Self::Parameter { mutable: true } | Self::Local { mutable: true })
+    }
+
     pub fn is_immutable_variable(self) -> bool {
         matches!(self, Self::Parameter { mutable: false } | Self::Local { mutable: false })
     }
@@ -72,9 +76,16 @@ impl Scope {
         self.moved.len()
     }
 
-    /// Forgets the moves made in a branch, which may not have run.
-    pub(super) fn forget_moves_since(&mut self, moves: usize) {
-        self.moved.truncate(moves);
+    /// Takes back the moves made in a branch, which may not have run.
+    pub(super) fn undo_moves_since(&mut self, moves: usize) -> Vec<usize> {
+        self.moved.split_off(moves.min(self.moved.len()))
+    }
+
+    /// Keeps the moves that each of these alternatives made, since one of them ran.
+    pub(super) fn join(&mut self, alternatives: &[Vec<usize>]) {
+        let first = alternatives.first().into_iter().flatten();
+        self.moved
+            .extend(first.filter(|guard| alternatives.iter().all(|moved| moved.contains(guard))));
     }
 
     pub(super) fn note_move(&mut self, ident: &Ident) {
@@ -140,7 +151,8 @@ impl Scope {
                 prefix.segments.push(step.ident.clone().into());
                 self.declare_import(&step.tree, prefix);
             }
-            UseTree::Name(leaf) if leaf.ident == "self" => {}
+            // Neither `a::{self}` nor `self::f` gives a function's name a new meaning.
+            UseTree::Name(leaf) if leaf.ident == "self" || prefix.is_ident("self") => {}
             UseTree::Name(leaf) => self.declare(&leaf.ident, Binding::Item),
             UseTree::Rename(leaf) => self.declare(&leaf.rename, Binding::Item),
             UseTree::Glob(_) if prefix.segments.is_empty() => {}
@@ -156,6 +168,7 @@ impl Scope {
 fn guard_name(local: &Local) -> Option<&Ident> {
     let pattern = match &local.pat {
         Pat::Type(typed) => &*typed.pat,
+        Pat::TupleStruct(locked) if locked.path.is_ident("Ok") => locked.elems.first()?,
         pattern => pattern,
     };
     let Pat::Ident(syn::PatIdent { ident, .. }) = pattern else { return None };

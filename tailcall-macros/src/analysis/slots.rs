@@ -78,7 +78,7 @@ impl Slots {
         let mut table = Table::default();
         let mut assigned = vec![(Vec::new(), Renames::default()); members.len()];
         for &member in &order {
-            assigned[member] = table.admit(members[member], &signatures[member]);
+            assigned[member] = table.admit(&signatures[member]);
         }
         let (of, renames): (Vec<_>, Vec<_>) = assigned.into_iter().unzip();
         let leader = (0..members.len())
@@ -165,7 +165,7 @@ struct Table {
 }
 
 impl Table {
-    fn admit(&mut self, member: &Function, signature: &Signature) -> (Vec<usize>, Renames) {
+    fn admit(&mut self, signature: &Signature) -> (Vec<usize>, Renames) {
         let mut renames = Renames::default();
         for (index, own) in signature.results.iter().enumerate() {
             if index == self.results.len() {
@@ -174,9 +174,15 @@ impl Table {
             }
             renames.bind(own, &self.results[index]);
         }
-        let mut chosen = Vec::new();
-        for (index, ty) in signature.types.params.iter().enumerate() {
-            let (shape, name) = (types::shape(ty), member.param_ident(index));
+        // A type with several lifetimes leaves the least choice, and settles it for the others.
+        let Types { params, names, .. } = &signature.types;
+        let mut order: Vec<usize> = (0..params.len()).collect();
+        order
+            .sort_by_cached_key(|&index| std::cmp::Reverse(types::lifetimes(&params[index]).len()));
+        let mut chosen = vec![usize::MAX; params.len()];
+        for index in order {
+            let (ty, name) = (&params[index], names[index].clone());
+            let shape = slot_shape(ty);
             let mut free: Vec<usize> = self
                 .by_shape
                 .get(&shape)
@@ -192,7 +198,7 @@ impl Table {
             {
                 Some((slot, extended)) => {
                     renames = extended;
-                    chosen.push(slot);
+                    chosen[index] = slot;
                 }
                 None => {
                     self.name_the_rest(
@@ -206,7 +212,7 @@ impl Table {
                         .into_iter()
                         .map(|(position, lifetime)| (position, lifetime.ident))
                         .collect();
-                    chosen.push(self.slots.len());
+                    chosen[index] = self.slots.len();
                     self.by_shape.entry(shape).or_default().push(self.slots.len());
                     self.slots.push(Slot { ty, lifetimes, name });
                 }
@@ -268,6 +274,16 @@ impl Table {
         };
         self.lifetimes.push(name.clone());
         name
+    }
+}
+
+/// The one borrowed type with a hidden, invariant lifetime that members commonly spell in two ways.
+fn slot_shape(ty: &Type) -> String {
+    let shape = types::shape(ty);
+    if shape.ends_with("fmt :: Formatter") && types::is_mut_reference(ty) {
+        "& mut Formatter".to_owned()
+    } else {
+        shape
     }
 }
 

@@ -6,7 +6,7 @@ use super::resolve::{Kind, Resolver, Target};
 use super::scope::{Binding, Scope};
 use super::walk::{self, Site, Visitor};
 use crate::model::{Call, Function, Group, Marker, syntax, types};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::{Expr, Macro};
 
@@ -18,12 +18,16 @@ pub struct Survey {
     pub has_macros: bool,
     /// Such a macro is the last thing that it does.
     pub ends_in_macro: bool,
+    /// Such a macro is given `{self}` in a string.
+    pub quotes_self: bool,
     /// The members whose names those macros are given, or contain.
     pub mentioned: Vec<usize>,
     /// It calls something else by a member's name.
     pub shadows_member: bool,
     /// The compiler or a marker will report a mistake, which ours would only repeat.
     pub malformed: bool,
+    /// Each `.await` in the function's own body.
+    pub awaits: Vec<Span>,
 }
 
 pub struct Use {
@@ -88,7 +92,7 @@ impl Visitor for Surveyor<'_> {
                 target = Target::Outside(Kind::Standard);
             }
         }
-        let name = call.and_then(|call| call.name());
+        let name = call.filter(|call| call.receiver().is_none()).and_then(|call| call.name());
         let is_outside = matches!(target, Target::Outside(_));
         self.survey.shadows_member |=
             is_outside && name.is_some_and(|name| self.resolver.member(name).is_some());
@@ -105,6 +109,10 @@ impl Visitor for Surveyor<'_> {
         false
     }
 
+    fn awaits(&mut self, keyword: Span) {
+        self.survey.awaits.push(keyword);
+    }
+
     fn opaque_macro(&mut self, invocation: &Macro, position: Position, scope: &Scope) {
         let name = syntax::name(syntax::last_ident(&invocation.path));
         self.survey.has_macros = true;
@@ -113,6 +121,7 @@ impl Visitor for Surveyor<'_> {
             return;
         }
         self.survey.ends_in_macro |= position.is_tail();
+        self.survey.quotes_self |= invocation.tokens.to_string().contains("{self");
         let definitions = self
             .group
             .macros
@@ -167,11 +176,13 @@ impl Surveyor<'_> {
     }
 
     fn borrows_local(&self, operand: &Expr, scope: &Scope) -> bool {
-        let Expr::Reference(borrow) = syntax::peel(operand) else { return false };
-        syntax::as_ident(&borrow.expr).is_some_and(|ident| {
+        let lender = match syntax::peel(operand) {
+            Expr::Reference(borrow) => &*borrow.expr,
+            Expr::MethodCall(view) if view.method.to_string().starts_with("as_") => &*view.receiver,
+            _ => return false,
+        };
+        syntax::as_ident(lender).is_some_and(|ident| {
             scope.lookup(ident).is_some_and(|binding| binding != Binding::Item)
-        }) && self
-            .parameter_type(&borrow.expr, scope)
-            .is_none_or(|ty| types::as_reference(&ty).is_none())
+        }) && self.parameter_type(lender, scope).is_none_or(|ty| types::as_reference(&ty).is_none())
     }
 }

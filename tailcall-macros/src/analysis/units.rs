@@ -5,7 +5,7 @@ use super::cycles::Cycles;
 use super::decide::Action;
 use super::graph::Graph;
 use crate::model::Home;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Unit {
     /// In the order of their blocks, which makes as many jumps as it can go forward.
@@ -16,10 +16,14 @@ pub struct Unit {
     pub leaves: bool,
     /// Some jump has another receiver than `self`.
     pub changes_receiver: bool,
+    /// An unknown macro is given `{self}` in a string, which may or may not be a format string.
+    pub quotes_self: bool,
     /// The members that a `tail!` inside a macro may jump to.
     pub hidden_targets: Vec<usize>,
     /// The members that it would be recursion to call from inside a macro.
     pub decoys: Vec<usize>,
+    /// Callers and callees for which that is not so, since the caller only leads into the cycle.
+    pub exempt: BTreeSet<(usize, usize)>,
 }
 
 pub fn units(facts: &Facts<'_>, cycles: &Cycles, actions: &[Vec<Action>]) -> Vec<Unit> {
@@ -43,6 +47,11 @@ pub fn units(facts: &Facts<'_>, cycles: &Cycles, actions: &[Vec<Action>]) -> Vec
         })
         .collect();
 
+    let mentions =
+        |member: usize| facts.surveys[member].mentioned.iter().map(move |&callee| (member, callee));
+    let names = cycles.calls.clone().with((0..actions.len()).flat_map(mentions));
+    let (named_by, named_cycles) = (names.reversed(), names.components());
+
     let unit = |members: Vec<usize>| {
         let sites = || {
             members
@@ -60,7 +69,7 @@ pub fn units(facts: &Facts<'_>, cycles: &Cycles, actions: &[Vec<Action>]) -> Vec
         let (mut hidden_targets, mut decoys) = (Vec::new(), Vec::new());
         let suspects: Vec<usize> = hiding.iter().copied().chain(shadowing).collect();
         if !suspects.is_empty() && facts.group.home.has_free_members() {
-            let leads_here = cycles.calls.reversed().reachable(suspects);
+            let leads_here = named_by.reachable(suspects);
             decoys.extend((0..actions.len()).filter(|&member| leads_here[member]));
         }
         if loops && !hiding.is_empty() && !(open && matches!(facts.group.home, Home::Trait(_))) {
@@ -81,6 +90,13 @@ pub fn units(facts: &Facts<'_>, cycles: &Cycles, actions: &[Vec<Action>]) -> Vec
                         .any(|(_, action)| matches!(action, Action::Exit(_) | Action::ExitTo(_)))),
             changes_receiver: jumps()
                 .any(|(used, _)| used.call.is_some_and(|call| !call.keeps_receiver)),
+            quotes_self: hiding.iter().any(|&member| facts.surveys[member].quotes_self),
+            exempt: (hiding.iter().flat_map(|&member| mentions(member)))
+                .filter(|&(caller, callee)| {
+                    named_cycles[caller] != named_cycles[callee]
+                        && decoys.binary_search(&callee).is_ok()
+                })
+                .collect(),
             hidden_targets,
             decoys,
             members: block_order(&members, cycles),

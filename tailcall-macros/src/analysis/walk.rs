@@ -5,13 +5,14 @@
 use super::known;
 use super::position::{Position, Work};
 use super::scope::{Binding, Scope};
+use super::std_macros::{Arguments, Matches};
 use crate::model::{Call, Function, Marker, syntax, types};
-use proc_macro2::TokenStream;
+use proc_macro2::Span;
 use quote::{ToTokens, quote};
 use std::mem::replace;
-use syn::parse::{ParseStream, Parser};
+
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Block, Expr, Lifetime, Macro, Pat, Stmt, Token};
+use syn::{BinOp, Block, Expr, Lifetime, Macro, Pat, Stmt};
 
 /// A call, or a path that is used as a value. Its operands have been visited already.
 pub struct Site<'a> {
@@ -28,6 +29,8 @@ pub struct Site<'a> {
 pub trait Visitor {
     /// Returns whether it changed the expression.
     fn site(&mut self, site: Site<'_>) -> bool;
+
+    fn awaits(&mut self, _keyword: Span) {}
 
     /// A macro whose expansion we cannot know.
     fn opaque_macro(&mut self, _invocation: &Macro, _position: Position, _scope: &Scope) {}
@@ -84,7 +87,10 @@ impl Walker<'_> {
             match statement {
                 Stmt::Local(local) => {
                     if let Some(init) = &mut local.init {
-                        self.before(&mut init.expr, Work::Binding);
+                        match local.pat {
+                            Pat::Wild(_) => self.borrowed(&mut init.expr, Work::Binding),
+                            _ => self.before(&mut init.expr, Work::Binding),
+                        }
                         if let Some((_, otherwise)) = &mut init.diverge {
                             self.branch(|this| this.before(otherwise, Work::Statements));
                         }
@@ -133,8 +139,13 @@ impl Walker<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr, position: Position) {
-        if position.is_tail() && matches!(expr, Expr::Await(_)) && Call::of(expr).is_some() {
-            return self.call(expr, position, None);
+        if let Expr::Await(awaited) = expr {
+            if self.other_body.is_none() {
+                self.visitor.awaits(awaited.await_token.span);
+            }
+            if position.is_tail() && Call::of(expr).is_some() {
+                return self.call(expr, position, None);
+            }
         }
         match expr {
             Expr::Call(_) | Expr::MethodCall(_) => self.call(expr, position, None),
@@ -152,23 +163,23 @@ impl Walker<'_> {
             Expr::If(choice) => {
                 let depth = self.scope.enter();
                 self.before(&mut choice.cond, Work::Branch);
-                self.branch(|this| this.block(&mut choice.then_branch, position));
+                let then = self.branch(|this| this.block(&mut choice.then_branch, position));
                 self.scope.leave(&depth);
                 if let Some((_, otherwise)) = &mut choice.else_branch {
-                    self.branch(|this| this.expr(otherwise, position));
+                    let otherwise = self.branch(|this| this.expr(otherwise, position));
+                    self.scope.join(&[then, otherwise]);
                 }
             }
             Expr::Match(choice) => {
                 self.before(&mut choice.expr, Work::Branch);
-                for arm in &mut choice.arms {
+                let arms = choice.arms.iter_mut().map(|arm| {
                     self.branch(|this| {
-                        this.declare(&mut arm.pat);
-                        if let Pat::Guard(guarded) = &mut arm.pat {
-                            this.before(&mut guarded.guard, Work::Branch);
-                        }
+                        this.guarded(&mut arm.pat);
                         this.expr(&mut arm.body, position);
-                    });
-                }
+                    })
+                });
+                let arms: Vec<_> = arms.collect();
+                self.scope.join(&arms);
             }
             Expr::Let(test) => {
                 self.before(&mut test.expr, Work::Branch);
@@ -178,7 +189,7 @@ impl Walker<'_> {
                 self.before(&mut binary.left, Work::Operator(binary.op));
                 let moves = self.scope.moves();
                 self.expr(&mut binary.right, position);
-                self.scope.forget_moves_since(moves);
+                self.scope.undo_moves_since(moves);
             }
             Expr::Return(exit) => {
                 exit.expr.iter_mut().for_each(|value| self.expr(value, Position::RETURNED))
@@ -214,6 +225,14 @@ impl Walker<'_> {
             Expr::Reference(borrow) => self.borrowed(&mut borrow.expr, Work::Expression),
             Expr::Field(field) => self.borrowed(&mut field.base, Work::Expression),
             Expr::Unary(unary) => self.borrowed(&mut unary.expr, Work::Expression),
+            Expr::Index(index) => {
+                self.borrowed(&mut index.expr, Work::Expression);
+                self.before(&mut index.index, Work::Expression);
+            }
+            Expr::Assign(assign) => {
+                self.before(&mut assign.right, Work::Binding);
+                self.borrowed(&mut assign.left, Work::Expression);
+            }
             _ => {
                 let outer = replace(&mut self.operands, Position::Before(Work::of(expr)));
                 visit_mut::visit_expr_mut(self, expr);
@@ -269,6 +288,7 @@ impl Walker<'_> {
         let name = syntax::name(syntax::last_ident(&invocation.path));
         let understood = match Marker::of(invocation) {
             Some(marker) => self.marked(invocation, marker, position),
+            None if name == "matches" => self.matches(invocation),
             None if known::EXPRESSION_MACROS.contains(&name.as_str()) => {
                 self.macro_arguments(invocation, &name)
             }
@@ -293,21 +313,22 @@ impl Walker<'_> {
     }
 
     fn macro_arguments(&mut self, invocation: &mut Macro, name: &str) -> bool {
-        let parser = |input: ParseStream<'_>| macro_arguments(input, name == "matches");
-        let Ok(mut arguments) = parser.parse2(invocation.tokens.clone()) else { return false };
+        let Ok(mut arguments) = invocation.parse_body::<Arguments>() else { return false };
         let changes = self.changes;
-        arguments.iter_mut().for_each(|(argument, _)| self.borrowed(argument, Work::Macro));
+        arguments.values().for_each(|argument| self.borrowed(argument, Work::Macro));
         if self.changes > changes {
-            let written = replace(
-                &mut invocation.tokens,
-                arguments.iter().map(|(argument, rest)| quote!(#argument #rest)).collect(),
-            );
-            // These would otherwise quote our rewriting in their message.
-            if matches!(name, "assert" | "debug_assert")
-                && matches!(&arguments[..], [(_, rest)] if rest.is_empty())
-            {
-                invocation.tokens.extend(quote!(, "{}", ::core::concat!("assertion failed: ", ::core::stringify!(#written))));
-            }
+            invocation.tokens = arguments.replacing(name, &invocation.tokens);
+        }
+        true
+    }
+
+    fn matches(&mut self, invocation: &mut Macro) -> bool {
+        let Ok(mut test) = invocation.parse_body::<Matches>() else { return false };
+        let changes = self.changes;
+        self.borrowed(&mut test.value, Work::Macro);
+        self.branch(|this| this.guarded(&mut test.pattern));
+        if self.changes > changes {
+            invocation.tokens = test.into_token_stream();
         }
         true
     }
@@ -330,12 +351,19 @@ impl Walker<'_> {
         }
     }
 
-    /// Code that may not run, with its own bindings.
-    fn branch(&mut self, walk: impl FnOnce(&mut Self)) {
+    /// Code that may not run, with its own bindings. Returns the guards that it moves.
+    fn branch(&mut self, walk: impl FnOnce(&mut Self)) -> Vec<usize> {
         let (depth, moves) = (self.scope.enter(), self.scope.moves());
         walk(self);
-        self.scope.forget_moves_since(moves);
         self.scope.leave(&depth);
+        self.scope.undo_moves_since(moves)
+    }
+
+    fn guarded(&mut self, pattern: &mut Pat) {
+        self.declare(pattern);
+        if let Pat::Guard(guarded) = pattern {
+            self.before(&mut guarded.guard, Work::Branch);
+        }
     }
 
     fn repeat(
@@ -427,24 +455,4 @@ fn is_nothing(expr: &Expr) -> bool {
         Expr::Verbatim(tokens) => tokens.is_empty(),
         _ => false,
     }
-}
-
-/// Each expression, with the tokens between it and the next.
-fn macro_arguments(
-    input: ParseStream<'_>,
-    only_first: bool,
-) -> syn::Result<Vec<(Expr, TokenStream)>> {
-    let mut arguments = Vec::new();
-    while !input.is_empty() {
-        let argument = input.parse()?;
-        let rest = if only_first || input.is_empty() {
-            input.parse()?
-        } else if input.peek(Token![;]) {
-            input.parse::<Token![;]>()?.into_token_stream()
-        } else {
-            input.parse::<Token![,]>()?.into_token_stream()
-        };
-        arguments.push((argument, rest));
-    }
-    Ok(arguments)
 }

@@ -51,6 +51,11 @@ impl<'a> Lowering<'a> {
         self.unit.loops && !self.renames_self
     }
 
+    /// Whether the function that holds the code is itself `unsafe`.
+    pub fn is_unsafe(&self) -> bool {
+        self.unit.members.iter().all(|&member| self.group.members[member].is_unsafe())
+    }
+
     /// Statements that never finish normally. `inputs` are the parameters of a lone member, or
     /// else the common slots and then the continuation to start from.
     pub fn code(&mut self, mut inputs: Vec<TokenStream>) -> TokenStream {
@@ -85,7 +90,7 @@ impl<'a> Lowering<'a> {
         }
         params::block_like(
             &self.group.members[member],
-            hidden::with_decoys(self, body.into_token_stream()),
+            hidden::with_decoys(self, body.stmts.iter().map(ToTokens::to_token_stream).collect()),
         )
     }
 
@@ -100,7 +105,7 @@ impl<'a> Lowering<'a> {
         if let Some(slots) = &self.slots {
             body = slots.renames[self.jumps.position(member)].apply(body);
         }
-        if function.is_unsafe() && self.slots.is_some() {
+        if function.is_unsafe() && self.slots.is_some() && !self.is_unsafe() {
             body = quote!({ unsafe #body });
         }
         let (rt, block) = (&self.rt, label("round"));
@@ -110,7 +115,7 @@ impl<'a> Lowering<'a> {
         } else {
             quote!(return if true #body else { #rt::unreachable() };)
         };
-        let levels = has_moved.then(|| params::lint_levels(function));
+        let levels = has_moved.then(|| params::lint_levels(&function.attrs));
         let mention = (has_moved && !matches!(self.group.home, Home::Closure))
             .then(|| self.mention(member, values));
         let bindings = params::bind(function, values, self.renames_self);

@@ -6,7 +6,7 @@ use super::body::{Lowering, own_path};
 use super::names::{self, Runtime, generated, local, near};
 use super::params;
 use crate::analysis::{Check, Site, Through};
-use crate::model::{Call, Callee, Function, Home, syntax};
+use crate::model::{Call, Callee, Function, Home, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, ExprPath, Path, Stmt};
@@ -39,7 +39,8 @@ pub fn confirm_member(
             let foreign = site.scope.globs().iter().filter(|module| {
                 let last = syntax::name(syntax::last_ident(module));
                 last.starts_with(char::is_lowercase)
-                    && !matches!(last.as_str(), "self" | "super" | "crate")
+                    && last != "self"
+                    && (last != "crate" || !group.home.is_lone())
             });
             checks.extend(foreign.map(generated).map(|module| {
                 let same = same_function(&rt, "is_not_hidden", &own, &name, span);
@@ -47,14 +48,33 @@ pub fn confirm_member(
             }));
         }
         Callee::Path(path) if group.home.has_free_members() => {
-            if matches!(group.home, Home::Free) || path.path.segments[0].ident != "self" {
-                checks.push(leads_to_module(lowering, callee, &path.path, "is_own_path"));
-            }
+            let is_certain =
+                matches!(group.home, Home::Module) && path.path.segments[0].ident == "self";
+            checks.extend(
+                (!is_certain).then(|| leads_to_module(lowering, callee, &path.path, "is_own_path")),
+            );
         }
-        Callee::Path(path) if path.qself.is_some() || path.path.segments[0].ident != "Self" => {}
-        _ if matches!(&group.home, Home::Impl(header) if header.trait_path.is_some())
-            && !function.has_impl_trait_params() =>
-        {
+        _ if function.has_impl_trait_params() => {}
+        Callee::Path(path) if group.home.is_lone() && path.path.segments[0].ident != "Self" => {
+            let (turbofish, mut written) = (params::turbofish(function), path.clone());
+            written
+                .path
+                .segments
+                .iter_mut()
+                .last()
+                .into_iter()
+                .for_each(|last| last.arguments = syn::PathArguments::None);
+            let written = generated(&written);
+            checks.push(same_function(
+                &rt,
+                "is_own_path",
+                &own_path(group, callee),
+                &quote!(#written #turbofish),
+                span,
+            ));
+        }
+        Callee::Path(path) if names_trait(path, group.home.trait_path()) => {}
+        _ if matches!(&group.home, Home::Impl(header) if header.trait_path.is_some()) => {
             let (name, turbofish) = (generated(name), params::turbofish(function));
             checks.push(same_function(
                 &rt,
@@ -69,10 +89,32 @@ pub fn confirm_member(
     site.hoisted.extend(checks.iter().map(statement));
 }
 
+/// Whether the path goes through the trait, so that no inherent method can take precedence.
+fn names_trait(function: &ExprPath, trait_path: Option<&Path>) -> bool {
+    trait_path.is_some_and(|own| {
+        function.path.segments.iter().any(|segment| segment.ident == *syntax::last_ident(own))
+    })
+}
+
 /// Checks that a call which stays ordinary is not recursion. Returns whether the site changed.
 pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_>) -> bool {
     let path = callee_path(site.expr).cloned();
     match (check, path) {
+        (Check::NotOpen, Some(path)) if is_primitive(&path.path) => false,
+        // The name may be a captured variable, which cannot be imported, so this asks the module.
+        (Check::NotOpen, Some(path))
+            if matches!(lowering.group.home, Home::Closure) && path.path.segments.len() == 1 =>
+        {
+            let name = generated(syntax::last_ident(&path.path));
+            let span = near(syntax::last_ident(&path.path).span());
+            let rt = lowering.rt.at(span);
+            let check = quote_spanned!(span=> use #rt::unmarked as #name; {
+                use self::*;
+                #rt::is_not_open(#name::__TAILCALL_IS_OPEN);
+            });
+            site.hoisted.push(statement(&check));
+            false
+        }
         (Check::NotOpen, Some(path)) => {
             let span = near(syntax::last_ident(&path.path).span());
             let rt = lowering.rt.at(span);
@@ -117,8 +159,17 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
 /// with no twin imports nothing into the type namespace, so the runtime's `unmarked` shows through.
 pub fn with_twin(rt: &TokenStream, path: &Path, code: &TokenStream) -> TokenStream {
     let span = near(syntax::last_ident(path).span());
+    if is_primitive(path) {
+        // An import of `char` would be ambiguous, though a path through it is not.
+        let module = generated(syntax::last_ident(path));
+        return quote_spanned!(span=> { use self::#module as __tailcall_callee; #code });
+    }
     let path = generated(&without_arguments(path));
     quote_spanned!(span=> { use #rt::unmarked as __tailcall_callee; { use #path as __tailcall_callee; { #code } } })
+}
+
+fn is_primitive(path: &Path) -> bool {
+    path.segments.len() == 1 && types::is_primitive_name(&syntax::name(syntax::last_ident(path)))
 }
 
 pub fn without_arguments(path: &Path) -> Path {
@@ -233,7 +284,7 @@ fn has_other_receiver(rt: &Runtime<'_>, demand: &str, expr: &mut Expr) -> bool {
     if matches!(syntax::peel(receiver), Expr::Lit(_)) {
         return false;
     }
-    if syntax::is_place(receiver) {
+    if syntax::is_place(receiver) || matches!(syntax::peel(receiver), Expr::Macro(_)) {
         // Wrapping a place would move it, so a branch that never runs borrows a copy of it.
         let check = quote_spanned!(span=> if false { #rt::inspect(&#receiver, |&#found| #verdict); loop {} });
         *expr = Expr::Verbatim(quote_spanned!(span=> #rt::after(#check, #expr)));

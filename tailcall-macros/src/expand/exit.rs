@@ -6,9 +6,9 @@
 use super::body::Lowering;
 use super::checks::{self, without_arguments};
 use super::names::{self, Runtime, generated, label, local, near};
-use crate::analysis::{Kind, Site, known};
+use crate::analysis::{Binding, Kind, Site, known};
 use crate::model::{Call, Callee, Function, Home, syntax, types};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath};
@@ -280,30 +280,38 @@ impl<'a> Deferring<'a> {
             }
             Some(_) => quote_spanned!(span=> #rt::Place(&#value).copy_or_borrow()),
         };
-        let deferred = self.with_arguments(
-            &quote_spanned!(span=> #arity::value(#taken).callee()),
-            value,
-            &args,
-        );
-        quote_spanned!(span=> { use #rt::{PlaceFallback as _, ValueFallback as _}; #deferred })
+        let callee = quote_spanned!(span=> #arity::value(#taken).callee());
+        // A place is borrowed for no longer than it has to be, so it never needs to wait.
+        let deferred = match syntax::as_ident(value) {
+            Some(_) => self.with_arguments(&callee, value, &args),
+            None => quote_spanned!(span=> #callee.with(#(#args),*)),
+        };
+        // An `FnMut` needed its `mut` to be called in place, which moving it does not.
+        let binding = syntax::as_ident(value)
+            .zip(self.surroundings)
+            .and_then(|(name, (_, site))| site.scope.lookup(name));
+        let uses_mut = binding
+            .filter(|binding| binding.is_mutable())
+            .map(|_| quote_spanned!(span=> let _ = &mut #value;));
+        quote_spanned!(span=> { use #rt::{PlaceFallback as _, ValueFallback as _}; #uses_mut #deferred })
     }
 
     /// Capturing a variable would keep the arguments from reading it, as in `self.go(self.pc)`.
     /// If they cannot change it, nobody can tell that it is captured after them.
     fn with_arguments(&self, callee: &TokenStream, subject: &Expr, args: &[&Expr]) -> TokenStream {
         let (span, tokens) = (self.span, quote!(#(#args),*));
-        let can_wait = syntax::as_ident(subject).is_some_and(|variable| {
-            let is_unchanged =
-                match self.surroundings.and_then(|(_, site)| site.scope.lookup(variable)) {
-                    Some(binding) => binding.is_immutable_variable(),
-                    None => {
-                        variable == "self"
-                            || !tokens.clone().into_iter().any(|token| {
-                                matches!(token, TokenTree::Group(_)) || token.to_string() == "="
-                            })
-                    }
-                };
-            is_unchanged && syntax::mentions(&tokens, &variable.to_string())
+        let mut parts = syntax::projections(subject);
+        let root = parts
+            .clone()
+            .last()
+            .and_then(syntax::as_ident)
+            .filter(|_| parts.all(|part| !matches!(part, Expr::Index(_))));
+        let can_wait = root.is_some_and(|root| {
+            let binding = self.surroundings.and_then(|(_, site)| site.scope.lookup(root));
+            let is_constant = syntax::as_ident(subject).is_some()
+                && binding.map_or(root == "self", Binding::is_immutable_variable);
+            (is_constant || args.iter().all(|arg| only_reads(arg)))
+                && syntax::mentions(&tokens, &root.to_string())
         });
         if !can_wait {
             return quote_spanned!(span=> #callee.with(#tokens));
@@ -338,6 +346,23 @@ pub fn pointer_to(rt: &TokenStream, kind: Kind, path: &ExprPath) -> TokenStream 
         &path.path,
         &quote_spanned!(span=> __tailcall_callee::Open::pointer #turbofish()),
     )
+}
+
+/// Whether evaluating `expr` is sure to change no variable.
+fn only_reads(expr: &Expr) -> bool {
+    match syntax::peel(expr) {
+        Expr::Lit(_) | Expr::Path(_) => true,
+        Expr::Field(field) => only_reads(&field.base),
+        Expr::Unary(unary) => only_reads(&unary.expr),
+        Expr::Cast(cast) => only_reads(&cast.expr),
+        Expr::Index(index) => only_reads(&index.expr) && only_reads(&index.index),
+        Expr::Binary(binary) => {
+            !syntax::text(&binary.op).ends_with('=')
+                && only_reads(&binary.left)
+                && only_reads(&binary.right)
+        }
+        _ => false,
+    }
 }
 
 fn closure_parameters(arguments: usize) -> TokenStream {

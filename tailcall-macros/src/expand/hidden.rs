@@ -13,7 +13,7 @@ use super::names::{self, Runtime, generated, near};
 use super::{checks, sites};
 use crate::analysis::{Kind, MAX_OPEN_ARITY, Plan};
 use crate::diagnostics;
-use crate::model::{Call, Callee, Group, Home, Marker, syntax};
+use crate::model::{Call, Callee, Group, Home, Marker, fragments, syntax};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
@@ -26,7 +26,7 @@ pub fn split_runtime(input: TokenStream) -> syn::Result<(Path, TokenStream)> {
         input.parse::<Token![;]>()?;
         Ok((runtime, input.parse()?))
     };
-    parser.parse2(input)
+    parser.parse2(fragments::parenthesise(input))
 }
 
 /// Expands `tail!` or `non_tail!`.
@@ -85,7 +85,7 @@ fn tail_message(rt: &Runtime<'_>, call: Call<'_>, written: &TokenStream) -> Toke
     });
     let check = bare.map(checks::is_not_a_variable);
 
-    let (builder, kind) = (Deferring::new(rt, call, None), Kind::of(call.callee, |_| true));
+    let (builder, kind) = (Deferring::new(rt, call, None), Kind::of(call.callee, |_| Kind::Value));
     let deferred = match (kind, bare) {
         (Kind::Standard, _) => diagnostics::tail_to_std(written).into_compile_error(),
         _ if call.args.len() > MAX_OPEN_ARITY => {
@@ -149,11 +149,16 @@ pub fn unit_context(lowering: &mut Lowering<'_>) -> TokenStream {
 
 /// The jumps that are direct from this member, whose labels are in scope only here.
 pub fn member_context(lowering: &mut Lowering<'_>, member: usize) -> Option<TokenStream> {
-    let (unit, context) = (lowering.unit, names::context());
+    let (group, unit, context) = (lowering.group, lowering.unit, names::context());
     lowering.plan.has_macros[member].then(|| {
         let direct: Vec<usize> = unit.hidden_targets.iter().copied().filter(|&callee| lowering.jumps.is_direct(member, callee)).collect();
         let jumps: TokenStream = direct.into_iter().map(|callee| jump_rules(lowering, Some(member), callee)).collect();
-        quote!(macro_rules! #context { #jumps ($($message:tt)*) => { __tailcall_unit! { $($message)* } }; })
+        let callable = unit.exempt.iter().filter(|(caller, _)| *caller == member).map(|&(_, callee)| group.members[callee].ident());
+        let (names, aliases): (Vec<_>, Vec<_>) = callable.map(|name| (generated(name), names::alias(name))).unzip();
+        quote! {
+            #(use #aliases as #names;)*
+            macro_rules! #context { #jumps ($($message:tt)*) => { __tailcall_unit! { $($message)* } }; }
+        }
     })
 }
 

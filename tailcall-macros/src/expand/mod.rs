@@ -21,7 +21,7 @@ pub use hidden::marker;
 pub use value::function_value;
 
 use crate::analysis;
-use crate::model::{Group, Mark, Options, cfg};
+use crate::model::{Group, Mark, Options, cfg, fragments};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Error, Item};
@@ -29,7 +29,7 @@ use syn::{Error, Item};
 /// Expands either attribute. The item is emitted whatever errors there are.
 pub fn attribute(mark: Mark, arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     let (options, bad_option) = Options::parse(mark, arguments.clone());
-    let expansion = syn::parse2(tokens.clone()).and_then(|mut item: Item| {
+    let expansion = syn::parse2(fragments::parenthesise(tokens.clone())).and_then(|mut item: Item| {
         if let Some(cfg::Split { predicate, when_true, when_false }) = cfg::split(&mut item).filter(|_| bad_option.is_none()) {
             let (runtime, name) = (&options.runtime, format_ident!("{}", mark.name()));
             let again = quote!(#[#runtime::#name(#arguments)]);

@@ -44,7 +44,7 @@ pub struct StepHeader {
 
 impl StepHeader {
     fn of(function: &Function) -> Self {
-        let Types { generics, params, output } = function.types();
+        let Types { generics, params, output, .. } = function.types();
         let name = |index| match function.receiver() {
             Some(receiver) if index == 0 => receiver.self_token.into(),
             _ => local(format_args!("arg{index}")),
@@ -63,7 +63,12 @@ impl StepHeader {
             .collect()
     }
 
-    pub fn signature(&self, rt: &Runtime<'_>, name: &Ident) -> Signature {
+    pub fn signature(
+        &self,
+        rt: &Runtime<'_>,
+        safety: Option<&TokenStream>,
+        name: &Ident,
+    ) -> Signature {
         let (chain, cx, mut generics) = (chain_lifetime(), local("cx"), self.generics.clone());
         let mut inputs = self.inputs.as_slice();
         let mut receiver = None;
@@ -90,7 +95,11 @@ impl StepHeader {
             inputs.iter().map(|(name, ty)| (name, generated(ty))).unzip();
         let (result, parameters) = (result_type(rt, &self.output), generated(&generics));
         let inputs = quote!(#receiver #cx: #rt::Cx<#chain, '_, #result> #(, #names: #rt::Arg<#chain, #types>)*);
-        Signature::new(quote!(fn #name #parameters), inputs, generated(&generics.where_clause))
+        Signature::new(
+            quote!(#safety fn #name #parameters),
+            inputs,
+            generated(&generics.where_clause),
+        )
     }
 }
 
@@ -147,21 +156,18 @@ fn step_as(
 ) -> TokenStream {
     let (function, rt) = (&group.members[member], Runtime(&group.runtime));
     let header = StepHeader::of(function);
-    let signature = header.signature(&rt, &step_name(group, function));
-    let (attributes, vis, safety) = (
-        hidden_attributes(group, function),
-        generated(&function.vis),
-        generated(&function.sig.safety),
-    );
+    let signature =
+        header.signature(&rt, Some(&generated(&function.sig.safety)), &step_name(group, function));
+    let (attributes, vis) = (hidden_attributes(group, function), generated(&function.vis));
     if function.body.is_none() {
         let signature = signature.declared();
-        return quote!(#attributes #safety #signature;);
+        return quote!(#attributes #signature;);
     }
     let (signature, code) = (
         signature.defined(assigns_self && function.receiver().is_some()),
         code(header.values(&rt)),
     );
-    quote!(#attributes #hints #vis #safety #signature { #code })
+    quote!(#attributes #hints #vis #signature { #code })
 }
 
 /// A member whose body has moved to `step`, and which starts a chain for ordinary callers.
@@ -241,7 +247,13 @@ fn companions(group: &Group, function: &Function, step: TokenStream) -> TokenStr
 
 fn pointer(group: &Group, function: &Function) -> TokenStream {
     let (rt, cx) = (Runtime(&group.runtime), local("cx"));
-    let Types { mut generics, params, output } = function.types().name_impl_traits();
+    let Types { mut generics, params, mut output, .. } = function.types().name_impl_traits();
+    // `!` coerces to any type, so a function that returns it can end any chain.
+    let diverges = types::is_never(&output);
+    if diverges {
+        generics.params.push(parse_quote!(Result_));
+        output = parse_quote!(Result_);
+    }
     // As in a plain function pointer, a lifetime that no bound mentions is chosen at each call.
     let bounds: TokenStream = generics
         .params
@@ -265,12 +277,13 @@ fn pointer(group: &Group, function: &Function) -> TokenStream {
         _ => (Ident::new("pointer", Span::call_site()), Some(quote!(const))),
     };
     let path = step_path(group, function);
-    let step = if function.receiver().is_some() || function.is_unsafe() {
+    let step = if function.receiver().is_some() || function.is_unsafe() || diverges {
         let names: Vec<Ident> =
             (0..function.arity()).map(|index| local(format_args!("arg{index}"))).collect();
         let values = names.iter().map(|name| quote!(#rt::take(#name))).collect();
         let call = call_as(function, call_step(&rt, &path, function.receiver().is_some(), values));
-        quote!(|#cx #(, #names)*| #call)
+        let recast = diverges.then(|| quote!(let #cx = #cx.diverging();));
+        quote!(|#cx #(, #names)*| { #recast #call })
     } else {
         path
     };

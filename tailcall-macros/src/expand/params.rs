@@ -2,7 +2,7 @@
 
 use super::names::{self, generated, local};
 use crate::model::{Function, Mark, syntax, types};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Block, FnArg, Pat, ReceiverKind, Stmt, Token, Type, parse_quote};
 
@@ -36,7 +36,7 @@ pub fn redefine(
                 if name.to_string().starts_with('_') {
                     name.set_span(names::near(name.span()));
                 }
-                typed.attrs.clear();
+                typed.attrs.iter_mut().for_each(relax_expectation);
                 *typed.pat = Pat::Verbatim(name.to_token_stream());
             }
         }
@@ -67,19 +67,32 @@ pub fn forward(
     redefine(&function, false, body)
 }
 
-/// The lint levels of a function, for the code that has moved out of it.
-pub fn lint_levels(function: &Function) -> TokenStream {
-    let mut levels: Vec<Attribute> = function.attrs_named(LINT_LEVELS).cloned().collect();
+/// The lint levels among an item's attributes, for code that has moved out of it.
+pub fn lint_levels(attributes: &[Attribute]) -> TokenStream {
+    let sets_level = |attribute: &&Attribute| {
+        let is_conditional = attribute.path().is_ident("cfg_attr");
+        LINT_LEVELS.iter().any(|level| {
+            attribute.path().is_ident(level)
+                || (is_conditional && syntax::mentions(attribute, level))
+        })
+    };
+    let mut levels: Vec<Attribute> = attributes.iter().filter(sets_level).cloned().collect();
     levels.iter_mut().for_each(relax_expectation);
     quote!(#(#levels)*)
 }
 
 /// Once signature and body are apart, an expected lint fires in only one of them.
 fn relax_expectation(attribute: &mut Attribute) {
-    if let syn::Meta::List(list) = &mut attribute.meta {
-        if list.path.is_ident("expect") {
-            list.path = syn::Ident::new("allow", Span::call_site()).into();
+    let allow = || syn::Ident::new("allow", Span::call_site());
+    match &mut attribute.meta {
+        syn::Meta::List(list) if list.path.is_ident("expect") => list.path = allow().into(),
+        syn::Meta::List(list) if list.path.is_ident("cfg_attr") => {
+            let relax = |token: TokenTree| {
+                if token.to_string() == "expect" { allow().into() } else { token }
+            };
+            list.tokens = list.tokens.clone().into_iter().map(relax).collect();
         }
+        _ => {}
     }
 }
 

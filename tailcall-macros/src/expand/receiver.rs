@@ -2,7 +2,7 @@
 
 use super::body::Lowering;
 use super::names::{self, local, near};
-use crate::analysis::{Slots, Unit};
+use crate::analysis::{Slots, Unit, known};
 use crate::model::{Function, syntax, types};
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
@@ -16,6 +16,7 @@ pub fn must_rename(members: &[&Function], unit: &Unit, slots: Option<&Slots>) ->
         && slots.is_none_or(|slots| slots.of.iter().all(|own| own[0] == slots.of[0][0]));
     // The lifetime of `self` is fixed, and one that borrows from another parameter may be shorter.
     let may_shorten = unit.changes_receiver
+        && !unit.quotes_self
         && !types::lifetimes(&receiver).is_empty()
         && members
             .iter()
@@ -101,8 +102,9 @@ pub fn rename(tokens: TokenStream) -> TokenStream {
                 Ident::new(names::RENAMED_SELF, ident.span()).into()
             }
             TokenTree::Ident(ident) => {
-                in_item =
-                    ident == "use" || (ident == "fn" && matches!(next, Some(TokenTree::Ident(_))));
+                in_item = ident == "use"
+                    || (ident == "fn"
+                        && (matches!(next, Some(TokenTree::Ident(_))) || is_punct(next, '$')));
                 continue;
             }
             TokenTree::Group(group) => match earlier(2)
@@ -124,8 +126,13 @@ pub fn rename(tokens: TokenStream) -> TokenStream {
 fn rename_in_format_string(macro_name: &str, arguments: &Group) -> TokenStream {
     let mut commas_to_skip = match macro_name {
         "assert_eq" | "assert_ne" | "debug_assert_eq" | "debug_assert_ne" => 2,
-        "vec" | "matches" | "concat" | "dbg" => return arguments.stream(),
-        _ => 0,
+        "vec" | "dbg" => return arguments.stream(),
+        _ if known::EXPRESSION_MACROS.contains(&macro_name)
+            || known::REPORTING_MACROS.contains(&macro_name) =>
+        {
+            0
+        }
+        _ => return arguments.stream(),
     };
     let mut tokens: Vec<TokenTree> = arguments.stream().into_iter().collect();
     for token in &mut tokens {

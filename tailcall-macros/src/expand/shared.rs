@@ -33,6 +33,8 @@ pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
         inputs[0].0 = receiver.self_token.into();
     }
 
+    let safety = lowering.is_unsafe().then(|| quote!(unsafe));
+    let vouch = |call| if safety.is_some() { quote!(unsafe { #call }) } else { call };
     let (signature, code) = if unit.leaves {
         let header = open::StepHeader {
             generics: slots.generics.clone(),
@@ -40,7 +42,7 @@ pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
             output: slots.output.clone(),
         };
         let code = open::run_body(lowering, header.values(&lowering.rt));
-        (header.signature(&lowering.rt, &name), code)
+        (header.signature(&lowering.rt, safety.as_ref(), &name), code)
     } else {
         let (constness, asyncness) =
             (generated(&first.sig.constness), generated(&first.sig.asyncness));
@@ -52,7 +54,7 @@ pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
         let (names, types): (Vec<_>, Vec<_>) =
             inputs.iter().map(|(name, ty)| (name.to_token_stream(), generated(ty))).unzip();
         let signature = params::Signature::new(
-            quote!(#constness #asyncness fn #name #generics),
+            quote!(#constness #asyncness #safety fn #name #generics),
             quote!(#(#names: #types),*),
             quote!(-> #output #bounds),
         );
@@ -68,7 +70,9 @@ pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
 
     items.support.extend(definition);
     let path = if let (Home::Impl(header), Some(_)) = (&group.home, group.home.trait_path()) {
-        let (helper, helper_path) = helper_trait(header, &name, &signature.declared(), &function);
+        let needs_sized = slots.types.iter().chain([&slots.output]).any(holds_self);
+        let (helper, helper_path) =
+            helper_trait(header, &name, needs_sized, &signature.declared(), &function);
         items.support.extend(helper);
         quote!(<Self as #helper_path>::#name)
     } else {
@@ -90,27 +94,35 @@ pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
         };
         items.members[member] = if unit.leaves {
             let step = open::step(group, member, Some(quote!(#[inline])), |values| {
-                open::call_step(&lowering.rt, &path, receiver.is_some(), operands(values))
+                vouch(open::call_step(&lowering.rt, &path, receiver.is_some(), operands(values)))
             });
             open::with_step(group, member, step)
         } else {
             let wait = function.is_async().then(|| quote!(.await));
             params::forward(function, |values| {
                 let operands = operands(values);
-                quote!(#path(#(#operands),*) #wait)
+                vouch(quote!(#path(#(#operands),*) #wait))
             })
         };
     }
+}
+
+/// Whether `Self` is in the type other than directly behind a reference, and so may have to be sized.
+fn holds_self(ty: &Type) -> bool {
+    let shape =
+        types::shape(ty).replace("& Self", "").replace("& mut Self", "").replace("Self ::", "");
+    shape.split(' ').any(|word| word.trim_matches(|mark: char| !mark.is_alphanumeric()) == "Self")
 }
 
 /// A trait impl cannot gain a method, so the function goes in a subtrait, where `Self::Item` still resolves.
 fn helper_trait(
     header: &ImplHeader,
     name: &Ident,
+    needs_sized: bool,
     declaration: &TokenStream,
     function: &TokenStream,
 ) -> (TokenStream, TokenStream) {
-    let ImplHeader { generics, trait_path, self_ty } = header;
+    let ImplHeader { attrs, generics, trait_path, self_ty } = header;
     let helper = format_ident!("__Trait{}", name);
     let import = trait_path.as_ref().map(without_arguments);
 
@@ -127,11 +139,7 @@ fn helper_trait(
         (generics.lifetimes().map(|param| &param.lifetime), generic_idents(generics));
     let used = quote!(#helper<#(#elided,)* #(#lifetimes,)* #(#others),*>);
 
-    let may_be_unsized = matches!(types::peel(self_ty), Type::Slice(_) | Type::TraitObject(_))
-        || syntax::text(self_ty) == "str"
-        || syntax::text(&quote!(#generics)).contains('?')
-        || syntax::text(&generics.where_clause).contains('?');
-    let sized = (!may_be_unsized).then(|| quote!(+ ::core::marker::Sized));
+    let sized = needs_sized.then(|| quote!(+ ::core::marker::Sized));
     let (parameters, arguments, bounds) = named.split_for_impl();
     let headers = [
         quote!(use #import as _;),
@@ -139,5 +147,9 @@ fn helper_trait(
         quote!(impl #parameters #helper #arguments for #self_ty #bounds),
     ];
     let [import, trait_header, impl_header] = headers.map(|header| generated(&header));
-    (quote!(#import #trait_header { #declaration; } #impl_header { #function }), generated(&used))
+    let levels = params::lint_levels(attrs);
+    (
+        quote!(#import #levels #trait_header { #declaration; } #levels #impl_header { #function }),
+        generated(&used),
+    )
 }

@@ -80,7 +80,14 @@ fn step_signature<'a>(
         parse_quote!(fn value<#lifetimes>(#(#inputs),*) #output),
         None,
     );
-    let Types { generics, params, output } = function.types();
+    let Types { generics, mut params, output, .. } = function.types();
+    // A closure can prove that its captures outlive the chain only if the chain's lifetime is the
+    // one that varies from call to call, so a borrowed parameter is lent for just that long.
+    for ty in params.iter_mut().filter(|_| !types::is_anonymous(captures)) {
+        if let Type::Reference(syn::TypeReference { lifetime: lifetime @ None, .. }) = ty {
+            *lifetime = Some(open::chain_lifetime());
+        }
+    }
     let (chain, lifetimes) = (open::chain_lifetime(), generics.params);
     (quote!(for<#chain, #lifetimes>), open::value_parameters(rt, captures, &params, &output))
 }
@@ -92,7 +99,7 @@ pub fn function_value(input: TokenStream) -> TokenStream {
         match expr.as_ref().map(syntax::peel) {
             Some(Expr::Path(path)) => {
                 let rt = Runtime(&runtime).at(near(syntax::last_ident(&path.path).span()));
-                Ok(exit::pointer_to(&rt, Kind::of(Callee::Path(path), |_| false), path))
+                Ok(exit::pointer_to(&rt, Kind::of(Callee::Path(path), |_| Kind::Function), path))
             }
             Some(Expr::Closure(closure))
                 if closure.asyncness.is_none() && closure.lifetimes.is_none() =>

@@ -26,6 +26,7 @@ pub struct Types {
     pub generics: Generics,
     /// The receiver's comes first.
     pub params: Vec<Type>,
+    pub names: Vec<Option<Ident>>,
     pub output: Type,
 }
 
@@ -125,31 +126,46 @@ impl Function {
     }
 
     /// Whether the function shows that it is in an `impl` or a trait, which an attribute is not told.
-    pub fn uses_self(&mut self) -> bool {
-        struct Search(bool);
+    pub fn seems_associated(&mut self, must_call_itself: bool) -> bool {
+        #[derive(Default)]
+        struct Signs {
+            name: String,
+            uses_self: bool,
+            called_bare: bool,
+            called_through_type: bool,
+        }
 
-        impl VisitMut for Search {
+        impl VisitMut for Signs {
             fn visit_item_mut(&mut self, _: &mut syn::Item) {}
 
-            fn visit_ident_mut(&mut self, ident: &mut Ident) {
-                self.0 |= ident == "Self";
+            fn visit_path_mut(&mut self, path: &mut syn::Path) {
+                let names: Vec<String> =
+                    path.segments.iter().map(|segment| syntax::name(&segment.ident)).collect();
+                self.uses_self |= names[0] == "Self";
+                self.called_bare |= names == [self.name.as_str()];
+                self.called_through_type |= matches!(&names[..], [.., ty, name] if *name == self.name && ty.starts_with(char::is_uppercase));
+                syn::visit_mut::visit_path_mut(self, path);
             }
 
             fn visit_macro_mut(&mut self, invocation: &mut syn::Macro) {
-                self.0 |= syntax::mentions(&invocation.tokens, "Self");
+                self.uses_self |= syntax::mentions(&invocation.tokens, "Self");
+                self.called_bare |= syntax::mentions(&invocation.tokens, &self.name);
             }
         }
 
-        let mut search = Search(self.receiver().is_some());
-        search.visit_signature_mut(&mut self.sig);
-        self.body.iter_mut().for_each(|body| search.visit_block_mut(body));
-        search.0
+        let mut signs = Signs { name: self.name(), ..Signs::default() };
+        signs.visit_signature_mut(&mut self.sig);
+        self.body.iter_mut().for_each(|body| signs.visit_block_mut(body));
+        self.receiver().is_some()
+            || signs.uses_self
+            || (must_call_itself && signs.called_through_type && !signs.called_bare)
     }
 
     pub fn types(&self) -> Types {
         let mut types = Types {
             generics: self.sig.generics.clone(),
             params: self.param_types().collect(),
+            names: (0..self.arity()).map(|index| self.param_ident(index)).collect(),
             output: self.output(),
         };
         types.name_elided_output(self.receiver().is_some());
@@ -170,16 +186,23 @@ impl ToTokens for Function {
 }
 
 impl Types {
-    /// Gives each `impl Trait` a type parameter. They are numbered in the order of their bounds,
+    /// Gives each `impl Trait` a type parameter. They are numbered in the order of their bounds and names,
     /// so that members agree on them whatever the order of their parameters.
     pub fn name_impl_traits(mut self) -> Self {
-        let mut order: Vec<&mut Type> =
-            self.params.iter_mut().filter(|ty| types::has_impl_trait(ty)).collect();
-        order.sort_by_cached_key(|ty| {
-            syntax::text(ty).split_once("impl").map(|(_, bounds)| bounds.to_owned())
+        let mut order: Vec<_> = self
+            .params
+            .iter_mut()
+            .zip(&self.names)
+            .filter(|(ty, _)| types::has_impl_trait(ty))
+            .collect();
+        order.sort_by_cached_key(|(ty, name)| {
+            (
+                syntax::text(ty).split_once("impl").map(|(_, bounds)| bounds.to_owned()),
+                (*name).clone(),
+            )
         });
         let mut count = 0_usize;
-        for ty in order {
+        for (ty, _) in order {
             types::replace_impl_traits(ty, |anonymous| {
                 let (name, bounds) = (format_ident!("Impl{count}_"), &anonymous.bounds);
                 count += 1;

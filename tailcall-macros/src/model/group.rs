@@ -33,6 +33,7 @@ pub enum Home {
 }
 
 pub struct ImplHeader {
+    pub attrs: Vec<syn::Attribute>,
     pub generics: Generics,
     pub trait_path: Option<Path>,
     pub self_ty: Type,
@@ -77,7 +78,11 @@ impl Group {
                     function.sig,
                     Some(*function.block),
                 );
-                let home = if function.uses_self() { Home::Associated } else { Home::Free };
+                let home = if function.seems_associated(mark == Mark::TailRecursive) {
+                    Home::Associated
+                } else {
+                    Home::Free
+                };
                 members.push(function);
                 (home, Container::None)
             }
@@ -112,6 +117,15 @@ impl Group {
                     }
                 }
                 let header = ImplHeader {
+                    attrs: block
+                        .attrs
+                        .iter()
+                        .cloned()
+                        .map(|attribute| syn::Attribute {
+                            style: syn::AttrStyle::Outer,
+                            ..attribute
+                        })
+                        .collect(),
                     generics: block.generics.clone(),
                     trait_path: block.trait_.clone().map(|(path, _)| path),
                     self_ty: (*block.self_ty).clone(),

@@ -2,6 +2,7 @@
 
 mod call;
 pub mod cfg;
+pub mod fragments;
 mod function;
 mod group;
 mod options;

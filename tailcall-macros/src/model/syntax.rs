@@ -62,7 +62,7 @@ pub fn base_of(expr: &Expr) -> Option<&Expr> {
 }
 
 /// `expr` and each base under it, outermost first.
-pub fn projections(expr: &Expr) -> impl Iterator<Item = &Expr> {
+pub fn projections(expr: &Expr) -> impl Iterator<Item = &Expr> + Clone {
     std::iter::successors(Some(expr), |expr| base_of(expr)).map(peel)
 }
 
