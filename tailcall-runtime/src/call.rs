@@ -13,19 +13,7 @@ use core::marker::PhantomData;
 /// lifetimes that the signature does not name, and it is passed just as a `T` is. It is invariant
 /// so that a closure given for a generic `T` still takes its signature from `T`'s bounds.
 #[repr(transparent)]
-pub struct Arg<'t, T: ?Sized + 't>(PhantomData<(&'t (), fn(&T) -> &T)>, T);
-
-/// Wraps an argument.
-#[inline(always)]
-pub const fn arg<'t, T>(value: T) -> Arg<'t, T> {
-    Arg(PhantomData, value)
-}
-
-/// Unwraps an argument.
-#[inline(always)]
-pub fn take<T>(arg: Arg<'_, T>) -> T {
-    arg.1
-}
+pub struct Arg<'t, T: ?Sized + 't>(pub PhantomData<(&'t (), Invariant<*const T>)>, pub T);
 
 /// The code of an open function, which takes the tuple `Args` as separate arguments.
 pub trait Step<'t, 'k, R, Args> {

@@ -1,17 +1,18 @@
-//! The driver of a chain of open tail calls, and the type-erased slot in which a call waits.
+//! The driver of a chain of open tail calls.
 //!
 //! Three facts make the safe interface sound:
 //!
 //! 1. [`run`] chooses `'t`, so a [`Chain`] handle cannot outlive the frame that it points to.
-//! 2. What a [`Deferred`] call holds outlives `'t`, and every slot is emptied before `'t` ends.
-//! 3. A slot gives up its call before running or dropping it, so that happens once.
+//! 2. What a [`Deferred`] call holds outlives `'t`, and a call is run or dropped only within `'t`.
+//! 3. A call is resumed only with the chain that it was typed for.
 
+use crate::body::{Left, left};
 use crate::budget::Budget;
+use crate::raw::{Slot, Taken, read};
 use crate::receiver::Never;
-use core::cell::Cell;
+use core::cell::{Cell, UnsafeCell};
 use core::marker::PhantomData;
-use core::mem::MaybeUninit;
-use core::ptr::{self, NonNull};
+use core::mem::{MaybeUninit, forget};
 
 /// Every driver can park a call of this many bytes. Larger calls make room for themselves.
 pub(crate) const PARKING_BYTES: usize = 128;
@@ -30,7 +31,8 @@ pub trait Deferred<'t, R> {
 /// `K` stands for whatever the current step has captured, and tells it that this outlives `'t`.
 /// The handle only writes an `R`, so a callee may return a longer-lived one than its caller.
 pub struct Chain<'t, K: 't, R: ?Sized> {
-    header: NonNull<Header>,
+    /// The start of a `Frame` that outlives `'t` and can hold an `R`.
+    header: *const Header,
     duration: PhantomData<Cell<&'t ()>>,
     captures: PhantomData<K>,
     result: PhantomData<fn(&R)>,
@@ -48,18 +50,23 @@ struct Header {
 #[repr(C)]
 struct Frame<R> {
     header: Header,
-    result: Cell<Option<R>>,
+    result: UnsafeCell<Option<R>>,
 }
 
 /// Runs the chain that `first` starts, and returns its result.
 #[inline(always)]
-pub fn run<'k, R>(first: impl for<'t> FnOnce(Cx<'t, 'k, R>)) -> R {
-    let frame = Frame {
-        header: Header { budget: Budget::new(), parked: Slot::new() },
-        result: Cell::new(None),
-    };
-    let cx = Chain::at(NonNull::from(&frame).cast());
-    cx.drive::<[u8; PARKING_BYTES]>(first);
+pub fn run<'k, R, First: for<'t> FnOnce(Cx<'t, 'k, R>)>(first: First) -> R {
+    let header = Header { budget: Budget::new(), parked: Slot::EMPTY };
+    let frame = Frame { header, result: UnsafeCell::new(None) };
+    let cx = Chain::at(&raw const frame as *const Header);
+    // A large argument is usually passed on, so there is room for the first ones too.
+    let mut buffer = MaybeUninit::<(First, [u8; PARKING_BYTES])>::uninit();
+    {
+        // SAFETY: the loan ends with this block.
+        let _loan = unsafe { frame.header.parked.lend(&mut buffer) };
+        first(cx);
+        cx.drain();
+    }
     match frame.result.into_inner() {
         Some(result) => result,
         None => panic!("an open function neither returned nor made a tail call"),
@@ -67,21 +74,20 @@ pub fn run<'k, R>(first: impl for<'t> FnOnce(Cx<'t, 'k, R>)) -> R {
 }
 
 impl<'t, K, R> Chain<'t, K, R> {
-    /// Callers pass the header of a `Frame` that outlives `'t` and can hold an `R`.
     #[inline(always)]
-    fn at(header: NonNull<Header>) -> Self {
+    fn at(header: *const Header) -> Self {
         Self { header, duration: PhantomData, captures: PhantomData, result: PhantomData }
     }
 
     #[inline(always)]
     fn header(self) -> &'t Header {
         // SAFETY: the frame outlives `'t`, and is only ever shared.
-        unsafe { self.header.as_ref() }
+        unsafe { &*self.header }
     }
 
     /// The same chain, for a step with other captures.
     #[inline(always)]
-    pub fn capturing<'k: 't>(self) -> Cx<'t, 'k, R> {
+    pub(crate) fn capturing<'k: 't>(self) -> Cx<'t, 'k, R> {
         Chain::at(self.header)
     }
 
@@ -100,24 +106,36 @@ impl<'t, K, R> Chain<'t, K, R> {
     /// Ends the chain with `result`.
     #[inline(always)]
     pub fn finish(self, result: R) {
-        let frame = self.header.cast::<Frame<R>>();
+        let frame = self.header as *const Frame<R>;
         // SAFETY: the frame is live and holds an `R` or a supertype, which has the same layout.
         // Nothing borrows the inside of the cell. An earlier result would be leaked, not read.
-        unsafe { frame.as_ref().result.as_ptr().write(Some(result)) }
+        unsafe { (*frame).result.get().write(Some(result)) }
     }
 
     /// Makes a tail call: directly while the budget lasts, and otherwise from the driver.
     #[inline(always)]
     pub fn jump<C: Deferred<'t, R>>(self, call: C) {
-        let header = self.header();
-        if header.budget.spend() {
-            return call.run(Chain::at(self.header));
+        if const { size_of::<C>() > PARKING_BYTES } {
+            self.park_large(call);
+        } else if self.header().budget.spend() {
+            call.run(Chain::at(self.header));
+        } else {
+            unlikely();
+            // The buffer is missing only while a panic drops a call that holds this handle.
+            if self.header().parked.fits::<C>() {
+                // SAFETY: the call fits, and outlives `'t`.
+                unsafe { self.header().parked.put(call, release::<C, R, false>) }
+            }
         }
-        unlikely();
-        if const { size_of::<C>() <= PARKING_BYTES } || header.parked.fits::<C>() {
-            // SAFETY: the call fits, since a driver never lends less than `PARKING_BYTES`. The
-            // slot resumes it with this chain, before `'t` ends.
-            unsafe { header.parked.put::<C, R>(call) }
+    }
+
+    /// A large call always goes back to a driver, so that its copies do not pile up on the stack.
+    #[inline(never)]
+    fn park_large<C: Deferred<'t, R>>(self, call: C) {
+        let parked = &self.header().parked;
+        if parked.fits::<C>() {
+            // SAFETY: the call fits, and outlives `'t`.
+            unsafe { parked.put(call, release::<C, R, false>) }
         } else {
             self.drive_with_room_for(call);
         }
@@ -126,28 +144,28 @@ impl<'t, K, R> Chain<'t, K, R> {
     /// Room for two, so that the buffer at least doubles and drivers nest logarithmically.
     #[inline(never)]
     fn drive_with_room_for<C: Deferred<'t, R>>(self, call: C) {
-        self.header().budget.refill();
-        self.drive::<[C; 2]>(|cx| call.run(cx.capturing()));
+        let mut buffer = MaybeUninit::<[C; 2]>::uninit();
+        // SAFETY: the loan ends with this function.
+        let _loan = unsafe { self.header().parked.lend(&mut buffer) };
+        self.park_large(call);
+        self.drain();
     }
 
-    /// Runs `first` and then each call that gets parked, in a buffer the size of `Room`.
+    /// Runs each call that gets parked, until one ends the chain.
     #[inline(always)]
-    fn drive<Room>(self, first: impl FnOnce(Self)) {
+    fn drain(self) {
         let Header { budget, parked } = self.header();
-        parked.with_room::<Room>(|| {
-            first(self);
-            while parked.is_occupied() {
-                unlikely();
-                budget.refill();
-                // SAFETY: only `jump` fills this slot, with calls of this chain.
-                unsafe { parked.resume(self.header) }
-            }
-        });
+        // SAFETY: the call leaves the buffer at once.
+        while let Some(call) = unsafe { parked.take() } {
+            unlikely();
+            budget.refill();
+            // SAFETY: only this chain's handles fill its slot.
+            unsafe { call.resume(self.header as *const ()) }
+        }
     }
 }
 
 impl<K, R: ?Sized> Clone for Chain<'_, K, R> {
-    #[inline(always)]
     fn clone(&self) -> Self {
         *self
     }
@@ -155,165 +173,109 @@ impl<K, R: ?Sized> Clone for Chain<'_, K, R> {
 
 impl<K, R: ?Sized> Copy for Chain<'_, K, R> {}
 
-/// Holds a step's tail call while the step's locals are dropped, when the call's type is hidden
-/// from the attribute by a macro.
-pub struct Lane<'t, R> {
-    slot: Slot,
+/// Runs or drops a call that was put in a slot. One from a lane has yet to consult the budget.
+///
+/// # Safety
+///
+/// `bytes` must hold a `C`, and `header` must be that of the chain that it was typed for.
+#[inline(always)]
+unsafe fn release<'t, C: Deferred<'t, R>, R, const FROM_LANE: bool>(
+    bytes: *mut u8,
+    header: Option<*const ()>,
+) {
+    // SAFETY: the caller vouches for the bytes.
+    let call: C = unsafe { read(bytes) };
+    if let Some(header) = header {
+        let cx = Chain::at(header as *const Header);
+        if FROM_LANE { cx.jump(call) } else { call.run(cx) }
+    }
+}
+
+/// Where a step's tail call waits while its locals are dropped, when a macro hides the call's type.
+///
+/// The optimiser sees through a slot whose calls all have one type, so the calls of function
+/// values, such as a table's, have a slot of their own.
+pub struct Lanes<'t, R> {
+    values: Slot,
+    others: Slot,
     chain: Cx<'t, 't, R>,
     invariant: PhantomData<Cell<R>>,
 }
 
-impl<'t, R> Lane<'t, R> {
-    /// A lane that leads to `cx`, with no room yet.
+/// The buffers of [`Lanes`], the second as large as a `Room`.
+pub(crate) type Buffers<'b, Room> =
+    (&'b mut MaybeUninit<[u8; PARKING_BYTES]>, &'b mut MaybeUninit<Room>);
+
+/// What became of a body that has lanes.
+pub enum Outcome<'b, T> {
+    /// It left a call of a function value.
+    Value(Held<'b>),
+    /// It left another call.
+    Other(Held<'b>),
+    /// It left nothing in a lane.
+    Polled(T),
+}
+
+impl<'t, R> Lanes<'t, R> {
+    /// Lanes that lead to `cx`.
     #[inline(always)]
     pub fn new<K>(cx: Chain<'t, K, R>) -> Self {
-        Self { slot: Slot::new(), chain: cx.capturing(), invariant: PhantomData }
-    }
-
-    /// Runs `body` with room for a call the size of `Room`.
-    #[inline(always)]
-    pub(crate) fn with_room<Room>(&self, body: impl FnOnce()) {
-        self.slot.with_room::<Room>(body);
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_occupied(&self) -> bool {
-        self.slot.is_occupied()
-    }
-
-    /// Makes the call that was left here.
-    #[inline(always)]
-    pub(crate) fn resume(&self) {
-        // SAFETY: only `hold` fills this slot, with calls of this chain.
-        unsafe { self.slot.resume(self.chain.header) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn hold<C: Deferred<'t, R>>(&self, call: C) {
-        assert!(self.slot.fits::<Budgeted<C>>(), "`tail!` ran outside its open function");
-        // SAFETY: the call fits. The slot resumes it with `self.chain`, which is valid for `'t`.
-        unsafe { self.slot.put::<_, R>(Budgeted(call)) }
-    }
-}
-
-/// A call that has yet to consult the budget.
-struct Budgeted<C>(C);
-
-impl<'t, R, C: Deferred<'t, R>> Deferred<'t, R> for Budgeted<C> {
-    #[inline(always)]
-    fn run(self, cx: Cx<'t, 't, R>) {
-        cx.jump(self.0);
-    }
-}
-
-/// Moves the call out of the bytes, and runs it on the given chain or else drops it.
-type Release = unsafe fn(*mut u8, Option<NonNull<Header>>);
-
-/// At most one call, stored unaligned in a buffer that a caller's frame lends.
-struct Slot {
-    /// `None` while no buffer is lent.
-    room: Cell<Option<NonNull<[u8]>>>,
-    occupant: Cell<Option<Release>>,
-}
-
-impl Slot {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { room: Cell::new(None), occupant: Cell::new(None) }
-    }
-
-    #[inline(always)]
-    fn is_occupied(&self) -> bool {
-        self.occupant.get().is_some()
-    }
-
-    #[inline(always)]
-    fn fits<C>(&self) -> bool {
-        matches!(self.room.get(), Some(room) if size_of::<C>() <= room.len())
-    }
-
-    #[inline(always)]
-    fn bytes(&self) -> *mut u8 {
-        match self.room.get() {
-            Some(room) => room.as_ptr().cast(),
-            None => ptr::null_mut(),
+        Self {
+            values: Slot::EMPTY,
+            others: Slot::EMPTY,
+            chain: cx.capturing(),
+            invariant: PhantomData,
         }
     }
 
-    /// Lends a buffer while `body` runs. A call still in it afterwards, as on a panic, is dropped.
+    /// Runs `body`, which may call [`Self::hold`].
     #[inline(always)]
-    fn with_room<Room>(&self, body: impl FnOnce()) {
-        let mut buffer = MaybeUninit::<Room>::uninit();
-        let room =
-            NonNull::slice_from_raw_parts(NonNull::from(&mut buffer).cast(), size_of::<Room>());
-        let _restore = Restore {
-            slot: self,
-            room: self.room.replace(Some(room)),
-            occupant: self.occupant.take(),
-        };
-        let _discard = Discard(self);
-        body();
+    pub(crate) fn collect<'b, Room, T>(
+        &'b self,
+        (small, large): Buffers<'b, Room>,
+        body: impl FnOnce() -> T,
+    ) -> Outcome<'b, T> {
+        // SAFETY: the loans end with this function.
+        let _loans = unsafe { (self.values.lend(small), self.others.lend(large)) };
+        let (result, header, borrows) = (body(), self.chain.header, PhantomData);
+        // SAFETY: the loan ends before anything else can run, and `Held` keeps the buffer borrowed.
+        if let Some(call) = unsafe { self.values.take() } {
+            forget(result);
+            return Outcome::Value(Held { call, header, borrows });
+        }
+        // SAFETY: as above.
+        if let Some(call) = unsafe { self.others.take() } {
+            forget(result);
+            return Outcome::Other(Held { call, header, borrows });
+        }
+        Outcome::Polled(result)
     }
 
-    /// # Safety
-    ///
-    /// The call must fit, and must be resumed only within `'t`, with a chain that takes an `R`.
+    /// Leaves `call` to be made once the body that awaits the result has been dropped.
     #[inline(always)]
-    unsafe fn put<'t, C: Deferred<'t, R>, R>(&self, call: C) {
-        #[inline(always)]
-        unsafe fn release<'t, C: Deferred<'t, R>, R>(
-            bytes: *mut u8,
-            chain: Option<NonNull<Header>>,
-        ) {
-            // SAFETY: `put` wrote a `C` here, and the slot calls this once for each write.
-            let call = unsafe { bytes.cast::<C>().read_unaligned() };
-            if let Some(header) = chain {
-                call.run(Chain::at(header));
-            }
-        }
-        // SAFETY: the buffer is live while it is lent, and the caller vouches for its size.
-        unsafe { self.bytes().cast::<C>().write_unaligned(call) };
-        self.occupant.set(Some(release::<C, R>));
-    }
-
-    /// Runs the waiting call, if there is one.
-    ///
-    /// # Safety
-    ///
-    /// `chain` must be the one that the call was put here for.
-    #[inline(always)]
-    unsafe fn resume(&self, chain: NonNull<Header>) {
-        if let Some(release) = self.occupant.take() {
-            // SAFETY: an occupant lives in the current buffer, and has just been taken out.
-            unsafe { release(self.bytes(), Some(chain)) }
-        }
+    pub fn hold<C: Deferred<'t, R>>(&self, is_value: bool, call: C) -> Left<C> {
+        let is_small = const { size_of::<C>() <= PARKING_BYTES };
+        let lane = if is_value && is_small { &self.values } else { &self.others };
+        assert!(lane.fits::<C>(), "`tail!` ran outside its open function");
+        // SAFETY: the call fits, and outlives `'t` and so `self`.
+        unsafe { lane.put(call, release::<C, R, true>) };
+        left()
     }
 }
 
-struct Discard<'s>(&'s Slot);
-
-impl Drop for Discard<'_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        if let Some(release) = self.0.occupant.take() {
-            // SAFETY: as in `resume`.
-            unsafe { release(self.0.bytes(), None) }
-        }
-    }
+/// The call that was left in a lane. It borrows the lanes, and so `'t`, and the buffer.
+pub struct Held<'b> {
+    call: Taken,
+    header: *const Header,
+    borrows: PhantomData<&'b mut ()>,
 }
 
-/// Apart from [`Discard`], so that the slot lets go of the buffer even if that destructor panics.
-struct Restore<'s> {
-    slot: &'s Slot,
-    room: Option<NonNull<[u8]>>,
-    occupant: Option<Release>,
-}
-
-impl Drop for Restore<'_> {
+impl Held<'_> {
+    /// Makes the call.
     #[inline(always)]
-    fn drop(&mut self) {
-        self.slot.room.set(self.room);
-        self.slot.occupant.set(self.occupant);
+    pub fn resume(self) {
+        // SAFETY: `Lanes::hold` took the call for this chain.
+        unsafe { self.call.resume(self.header as *const ()) }
     }
 }
 

@@ -4,13 +4,14 @@
 #![deny(unsafe_code)]
 
 mod body;
-#[allow(unsafe_code)]
 mod budget;
 mod call;
 #[allow(unsafe_code)]
 mod chain;
 mod check;
 mod markers;
+#[allow(unsafe_code)]
+mod raw;
 mod receiver;
 mod value;
 
@@ -22,11 +23,12 @@ pub mod __private {
     pub use crate::__tailcall_outside as outside;
     pub use crate::body::*;
     pub use crate::call::*;
-    pub use crate::chain::{Chain, Cx, run, unlikely};
+    pub use crate::chain::{Chain, Cx, Lanes, Outcome, run, unlikely};
     pub use crate::check::*;
     pub use crate::receiver::*;
     pub use crate::value::*;
     pub use core;
-    pub use core::mem::ManuallyDrop;
+    pub use core::marker::PhantomData;
+    pub use core::mem::{ManuallyDrop, MaybeUninit, forget};
     pub use tailcall_macros::{expand_non_tail, expand_tail, expand_tail_fn};
 }

@@ -7,6 +7,9 @@ use crate::chain::Cx;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
+/// An index that a closure captures by move, even if it is `Copy`.
+pub struct Moved<T>(pub T);
+
 /// A function value in a field, an element or behind a pointer.
 ///
 /// One that is `Copy` is copied out, so that its owner is free to be an argument.

@@ -133,7 +133,9 @@ impl Cycles {
             })
             .collect();
         let mut jumping = jumps.clone().with(mentioned.iter().copied());
-        let guessed = guess_hidden_jumps(facts, &mut jumping, &closed().collect::<Vec<_>>());
+        let closed: Vec<usize> = closed().collect();
+        let guessed = guess_hidden_jumps(facts, &mut jumping, &closed);
+        connect_orphans(facts, &mut jumping, &closed);
 
         let marked = jumpable
             .iter()
@@ -172,7 +174,7 @@ fn guess_hidden_jumps(facts: &Facts<'_>, jumping: &mut Graph, closed: &[usize]) 
         let survey = &facts.surveys[member];
         survey.ends_in_macro || (survey.has_macros && cyclic.is_empty())
     };
-    let mut sources: Vec<usize> = closed
+    let sources: Vec<usize> = closed
         .iter()
         .copied()
         .filter(may_hide_jump)
@@ -195,6 +197,40 @@ fn guess_hidden_jumps(facts: &Facts<'_>, jumping: &mut Graph, closed: &[usize]) 
         })
         .collect();
     let guessed = !sources.is_empty();
+    connect_alike(facts, jumping, sources, &targets);
+    guessed
+}
+
+/// Only a macro can be calling a private function of a module that no member names.
+fn connect_orphans(facts: &Facts<'_>, jumping: &mut Graph, closed: &[usize]) {
+    let mut named = vec![false; facts.surveys.len()];
+    for survey in &facts.surveys {
+        let used = survey.uses.iter().filter_map(|used| match used.target {
+            Target::Member(callee) => Some(callee),
+            _ => None,
+        });
+        used.chain(survey.mentioned.iter().copied()).for_each(|callee| named[callee] = true);
+    }
+    let is_private = |member: usize| {
+        matches!(
+            (&facts.group.home, &facts.group.members[member].vis),
+            (Home::Module, syn::Visibility::Inherited)
+        )
+    };
+    let orphans: Vec<usize> =
+        closed.iter().copied().filter(|&member| is_private(member) && !named[member]).collect();
+    let sources =
+        closed.iter().copied().filter(|&member| facts.surveys[member].has_macros).collect();
+    connect_alike(facts, jumping, sources, &orphans);
+}
+
+/// Lets each source jump to each target that it can share a loop with.
+fn connect_alike(
+    facts: &Facts<'_>,
+    jumping: &mut Graph,
+    mut sources: Vec<usize>,
+    targets: &[usize],
+) {
     while let Some(&first) = sources.first() {
         let alike = |&member: &usize| {
             member == first || facts.needs[first].surely_shares_with(&facts.needs[member])
@@ -203,5 +239,4 @@ fn guess_hidden_jumps(facts: &Facts<'_>, jumping: &mut Graph, closed: &[usize]) 
         (class, sources) = sources.into_iter().partition(alike);
         jumping.connect_all(&class, &targets.iter().copied().filter(alike).collect::<Vec<_>>());
     }
-    guessed
 }

@@ -76,11 +76,18 @@ const FUNCTIONS: &[(&str, &str, &str)] = &[
 ];
 
 /// The crate and module of a standard function that `module::name`, or a bare `name`, may be.
-pub fn std_function(module: Option<&str>, name: &str) -> Option<(&'static str, &'static str)> {
+pub fn std_function(path: &syn::Path) -> Option<(&'static str, &'static str)> {
+    let names: Vec<String> =
+        path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    let (module, name) = match &names[..] {
+        [name] => (None, name),
+        [module, name] => (Some(module), name),
+        _ => return None,
+    };
     FUNCTIONS
         .iter()
         .find(|(_, home, names)| {
-            module.is_none_or(|module| module == *home)
+            module.is_none_or(|module| module == home)
                 && names.split(' ').any(|known| known == name)
         })
         .map(|&(root, home, _)| (root, home))

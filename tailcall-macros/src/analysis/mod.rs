@@ -23,7 +23,7 @@ pub use resolve::{Kind, Through};
 pub use scope::Binding;
 pub use sharing::{Closed, MAX_OPEN_ARITY, Mismatch};
 pub use slots::Slots;
-pub use units::Unit;
+pub use units::{Runs, TYPED_EXITS, Unit};
 pub use walk::{Site, Visitor, walk};
 
 use crate::diagnostics;

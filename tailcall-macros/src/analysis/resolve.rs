@@ -175,7 +175,7 @@ impl<'a> Resolver<'a> {
                 && trait_path.is_some_and(|own| *syntax::last_ident(own) == qualifier.ident))
     }
 
-    /// `List::last(rest)` in `impl<T> List<T>`, where the receiver's type stands for the arguments.
+    /// `List::last(rest)` in `impl<T> List<T>`, where a parameter's type stands for the arguments.
     fn is_own_generic_type(&self, qualifier: Option<&syn::PathSegment>, member: usize) -> bool {
         let (Home::Impl(header), Some(qualifier)) = (&self.group.home, qualifier) else {
             return false;
@@ -183,7 +183,7 @@ impl<'a> Resolver<'a> {
         let has_that_name = matches!(types::peel(&header.self_ty), Type::Path(ty) if *syntax::last_ident(&ty.path) == qualifier.ident);
         has_that_name
             && qualifier.arguments.is_none()
-            && self.group.members[member].receiver().is_some()
+            && self.group.members[member].param_types().any(|ty| syntax::mentions(&ty, "Self"))
     }
 
     fn is_self_type(&self, ty: &Type) -> bool {

@@ -5,7 +5,7 @@ use super::position::{Position, Work};
 use super::resolve::{Kind, Resolver, Target};
 use super::scope::{Binding, Scope};
 use super::walk::{self, Site, Visitor};
-use crate::model::{Call, Function, Group, Marker, syntax, types};
+use crate::model::{Call, Callee, Function, Group, Marker, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::{Expr, Macro};
@@ -28,6 +28,8 @@ pub struct Survey {
     pub malformed: bool,
     /// Each `.await` in the function's own body.
     pub awaits: Vec<Span>,
+    /// It has a `return` or a `?`.
+    pub returns_early: bool,
 }
 
 pub struct Use {
@@ -39,6 +41,8 @@ pub struct Use {
     /// Empty for a use that cannot be an error.
     pub tokens: TokenStream,
     pub guard: Option<Ident>,
+    /// It has the name of a standard function, which an import may make it.
+    pub may_be_standard: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -105,12 +109,16 @@ impl Visitor for Surveyor<'_> {
             call: call.map(|call| self.facts(call, target, site.scope)),
             tokens: if may_fail { site.expr.to_token_stream() } else { TokenStream::new() },
             guard: site.scope.live_guard().cloned(),
+may_be_standard: site.marker.is_none() && call.is_some_and(|call| matches!(call.callee, Callee::Path(function) if known::std_function(&function.path).is_some())),
         });
         false
     }
 
-    fn awaits(&mut self, keyword: Span) {
-        self.survey.awaits.push(keyword);
+    fn control_flow(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Await(awaited) => self.survey.awaits.push(awaited.await_token.span),
+            _ => self.survey.returns_early = true,
+        }
     }
 
     fn opaque_macro(&mut self, invocation: &Macro, position: Position, scope: &Scope) {
@@ -154,7 +162,7 @@ impl Surveyor<'_> {
             && !callee.has_impl_trait_params();
         CallFacts {
             keeps_receiver: call.operands().next().is_some_and(syntax::is_self),
-            in_own_module: matches!(call.callee, crate::model::Callee::Path(path) if path.path.segments.len() == 2 && path.path.segments[0].ident == "self"),
+            in_own_module: matches!(call.callee, Callee::Path(path) if path.path.segments.len() == 2 && path.path.segments[0].ident == "self"),
             borrows_local: call.operands().any(|operand| self.borrows_local(operand, scope)),
             other_generics: given.len() > own.len()
                 || given.iter().zip(&own).any(|(given, own)| given != "_" && **own != given),

@@ -7,6 +7,20 @@ use super::graph::Graph;
 use crate::model::Home;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// How a step runs its body, from the cheapest way to the most general.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Runs {
+    /// Nothing in it returns early, so it can be the step's own body.
+    Directly,
+    /// As an `async` block, from which `return` and `?` yield the result.
+    Polled,
+    /// The same, with lanes for the exits whose types the step does not name.
+    WithLanes,
+}
+
+/// Each of these exits is a type parameter of an enum that each one names, so there cannot be many.
+pub const TYPED_EXITS: usize = 64;
+
 pub struct Unit {
     /// In the order of their blocks, which makes as many jumps as it can go forward.
     pub members: Vec<usize>,
@@ -14,6 +28,7 @@ pub struct Unit {
     pub loops: bool,
     /// A member may make a tail call through the runtime.
     pub leaves: bool,
+    pub runs: Runs,
     /// Some jump has another receiver than `self`.
     pub changes_receiver: bool,
     /// An unknown macro is given `{self}` in a string, which may or may not be a format string.
@@ -82,12 +97,27 @@ pub fn units(facts: &Facts<'_>, cycles: &Cycles, actions: &[Vec<Action>]) -> Vec
             let refused = cycles.calls.reversed().reachable(recursing);
             hidden_targets.extend(members.iter().filter(|&&member| !refused[member]));
         }
+        let exits =
+            || sites().filter(|(_, action)| matches!(action, Action::Exit(_) | Action::ExitTo(_)));
+        let runs = if !hiding.is_empty()
+            || exits().count() > TYPED_EXITS
+            || exits().any(|(used, _)| used.may_be_standard)
+        {
+            Runs::WithLanes
+        } else if members.iter().any(|&member| facts.surveys[member].returns_early)
+            || sites().any(|(_, action)| *action == Action::Return)
+        {
+            Runs::Polled
+        } else {
+            Runs::Directly
+        };
         Unit {
             loops,
             leaves: open
                 && (!hiding.is_empty()
-                    || sites()
-                        .any(|(_, action)| matches!(action, Action::Exit(_) | Action::ExitTo(_)))),
+                    || exits().next().is_some()
+                    || matches!(facts.group.home, Home::Closure)),
+            runs,
             changes_receiver: jumps()
                 .any(|(used, _)| used.call.is_some_and(|call| !call.keeps_receiver)),
             quotes_self: hiding.iter().any(|&member| facts.surveys[member].quotes_self),

@@ -7,7 +7,7 @@ use super::position::{Position, Work};
 use super::scope::{Binding, Scope};
 use super::std_macros::{Arguments, Matches};
 use crate::model::{Call, Function, Marker, syntax, types};
-use proc_macro2::Span;
+
 use quote::{ToTokens, quote};
 use std::mem::replace;
 
@@ -30,7 +30,8 @@ pub trait Visitor {
     /// Returns whether it changed the expression.
     fn site(&mut self, site: Site<'_>) -> bool;
 
-    fn awaits(&mut self, _keyword: Span) {}
+    /// A `return`, `?` or `.await` that acts on this function.
+    fn control_flow(&mut self, _expr: &Expr) {}
 
     /// A macro whose expansion we cannot know.
     fn opaque_macro(&mut self, _invocation: &Macro, _position: Position, _scope: &Scope) {}
@@ -139,13 +140,13 @@ impl Walker<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr, position: Position) {
-        if let Expr::Await(awaited) = expr {
-            if self.other_body.is_none() {
-                self.visitor.awaits(awaited.await_token.span);
-            }
-            if position.is_tail() && Call::of(expr).is_some() {
-                return self.call(expr, position, None);
-            }
+        if matches!(expr, Expr::Return(_) | Expr::Try(_) | Expr::Await(_))
+            && self.other_body.is_none()
+        {
+            self.visitor.control_flow(expr);
+        }
+        if position.is_tail() && matches!(expr, Expr::Await(_)) && Call::of(expr).is_some() {
+            return self.call(expr, position, None);
         }
         match expr {
             Expr::Call(_) | Expr::MethodCall(_) => self.call(expr, position, None),

@@ -3,7 +3,7 @@
 use super::jump::Loop;
 use super::names::{self, Runtime, generated, label, local};
 use super::{checks, hidden, params, receiver, sites};
-use crate::analysis::{Plan, Slots, Unit};
+use crate::analysis::{Plan, Runs, Slots, Unit};
 use crate::model::{Function, Group, Home, types};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -22,8 +22,6 @@ pub struct Lowering<'a> {
     pub renames_self: bool,
     /// The site of each exit that has a variant of its own.
     pub exits: Vec<Span>,
-    /// Some exit goes through a lane.
-    pub uses_lanes: bool,
     pub landmarks: BTreeSet<usize>,
 }
 
@@ -41,7 +39,7 @@ impl<'a> Lowering<'a> {
             renames_self: receiver::must_rename(&members, unit, slots.as_ref()),
             slots,
             exits: Vec::new(),
-            uses_lanes: false,
+
             landmarks: BTreeSet::new(),
         }
     }
@@ -112,6 +110,9 @@ impl<'a> Lowering<'a> {
         // A body that always jumps would make a plain `return` unreachable code.
         let finish = if types::is_never(&function.output()) {
             quote!(let _: #rt::Never = #body;)
+        } else if self.unit.leaves && self.unit.runs == Runs::Directly {
+            let cx = local("cx");
+            quote!(return #cx.finish(if true #body else { #rt::unreachable() });)
         } else {
             quote!(return if true #body else { #rt::unreachable() };)
         };

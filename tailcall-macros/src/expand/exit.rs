@@ -6,15 +6,12 @@
 use super::body::Lowering;
 use super::checks::{self, without_arguments};
 use super::names::{self, Runtime, generated, label, local, near};
-use crate::analysis::{Binding, Kind, Site, known};
+use crate::analysis::{Binding, Kind, Runs, Site, TYPED_EXITS, known};
 use crate::model::{Call, Callee, Function, Home, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath};
-
-/// Each of these is a type parameter of an enum that each names, so any further ones share a lane.
-const TYPED_EXITS: usize = 64;
 
 pub fn to_member(
     lowering: &mut Lowering<'_>,
@@ -63,7 +60,7 @@ pub fn to_outsider(
     // An import hides whether this is the standard function, which is an ordinary call, so the
     // twin module or its absence chooses between the two. It takes a lane, since a variant would need a type.
     let span = near(syntax::last_ident(&path.path).span());
-    let (rt, open) = (lowering.rt.at(span), through_lane(lowering, &false, &deferred));
+    let (rt, open) = (lowering.rt.at(span), through_lane(&false, &deferred));
     let (found, args) = (local("found"), call.args);
     let same = checks::verdict(
         &rt,
@@ -81,17 +78,11 @@ pub fn to_outsider(
 }
 
 fn std_namesake(function: &ExprPath) -> Option<TokenStream> {
-    let segments = &function.path.segments;
-    let (name, module) = (
-        syntax::last_ident(&function.path),
-        (segments.len() == 2).then(|| segments[0].ident.to_string()),
-    );
-    let (root, module) = known::std_function(module.as_deref(), &name.to_string())
-        .filter(|_| segments.len() <= 2)?;
+    let (root, module) = known::std_function(&function.path)?;
     let (root, module, last) = (
         format_ident!("{root}"),
         format_ident!("{module}"),
-        generated(&segments[segments.len() - 1]),
+        generated(&function.path.segments.last()),
     );
     Some(quote!(::#root::#module::#last))
 }
@@ -99,52 +90,65 @@ fn std_namesake(function: &ExprPath) -> Option<TokenStream> {
 /// A variable holds the call, and not the block's value, which a panic in a destructor would leak.
 fn leave(lowering: &mut Lowering<'_>, deferred: &TokenStream, span: Span) -> TokenStream {
     if lowering.exits.len() == TYPED_EXITS {
-        return through_lane(lowering, &false, deferred);
+        return through_lane(&false, deferred);
     }
     let (exit, left, variant) = (local("exit"), label("left"), variant(lowering.exits.len()));
     lowering.exits.push(span);
-    quote!(#exit.set(__TailcallExit::#variant(#deferred)); break #left)
+    quote!(*#exit = __TailcallExit::#variant(#deferred); break #left)
 }
 
-pub fn through_lane(
-    lowering: &mut Lowering<'_>,
-    is_value: &impl ToTokens,
-    deferred: &TokenStream,
-) -> TokenStream {
-    lowering.uses_lanes = true;
+pub fn through_lane(is_value: &impl ToTokens, deferred: &TokenStream) -> TokenStream {
     let (lanes, left) = (local("lanes"), label("left"));
     // The `break` is refused inside the user's own `async` block, where the `await` would not be.
-    quote!(if false { break #left; } match #lanes.leave(#is_value, #deferred).await {})
+    quote!(if false { break #left; } match #lanes.hold(#is_value, #deferred).await {})
 }
 
-/// Runs the `async` block `body`, and then makes the call that it left or ends the chain.
-/// Nothing comes after a call here, so the optimiser has no reason to keep it a call.
-pub fn land(lowering: &Lowering<'_>, body: &TokenStream) -> TokenStream {
-    let (rt, [cx, exit, lanes, outcome]) =
-        (&lowering.rt, ["cx", "exit", "lanes", "outcome"].map(local));
+/// Runs `code`, and then makes the call that it left or ends the chain. Nothing comes after a
+/// call here, so the optimiser has no reason to keep it a call.
+pub fn land(lowering: &Lowering<'_>, code: &TokenStream) -> TokenStream {
+    let [cx, exit, taken, lanes, polled, held] =
+        ["cx", "exit", "taken", "lanes", "polled", "held"].map(local);
+    let (rt, left, runs) = (&lowering.rt, label("left"), lowering.unit.runs);
     let mut declarations = TokenStream::new();
-    let mut landing = quote!(#rt::finish(#cx, #outcome));
+    let mut landing = (runs != Runs::Directly)
+        .then(|| quote!(#rt::finish(#cx, #polled)))
+        .unwrap_or_else(|| quote!({}));
     if !lowering.exits.is_empty() {
         let variants: Vec<Ident> = (0..lowering.exits.len()).map(variant).collect();
+        let pending = (runs != Runs::Directly).then(|| quote!(#rt::forget(#polled);));
         let jumps = lowering.exits.iter().map(|&span| {
             let call = Ident::new("__call", span);
-            quote_spanned!(span=> (#call) => { #rt::core::mem::forget(#outcome); #cx.jump(#call) })
+            quote_spanned!(span=> (#call) => { #pending #cx.jump(#call) })
         });
         declarations = quote! {
             #[repr(u8)]
             enum __TailcallExit<#(#variants),*> { None, #(#variants(#variants)),* }
-            let #exit = &#rt::core::cell::Cell::new(__TailcallExit::None);
+            let mut #taken = __TailcallExit::None;
+            let #exit = &mut #taken;
         };
-        landing = quote!(match #exit.replace(__TailcallExit::None) { #(__TailcallExit::#variants #jumps)* __TailcallExit::None => #landing });
+        landing = quote!(match #taken { #(__TailcallExit::#variants #jumps)* __TailcallExit::None => #landing });
     }
-    if lowering.uses_lanes {
-        quote! {
+
+    let block = quote!(#left: { if false { break #left; } #code });
+    let first = &lowering.group.members[lowering.unit.members[0]];
+    let result_type = (!types::is_never(&first.output()))
+        .then(|| quote!(if false { return #rt::result_of(#cx); }));
+    // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
+    let capture = (!matches!(lowering.group.home, Home::Closure)).then(|| quote!(move));
+    let body = quote!(async #capture { #result_type #block match #rt::left::<()>().await {} });
+    match runs {
+        Runs::Directly => quote!(#declarations #block #landing),
+        Runs::Polled => quote!(#declarations let #polled = #rt::poll_once(#body); #landing),
+        Runs::WithLanes => quote! {
             #declarations
             let #lanes = &#rt::Lanes::new(#cx);
-            #lanes.run(#rt::core::pin::pin!(#rt::core::option::Option::Some(#body)), #[inline(always)] |#outcome| #landing);
-        }
-    } else {
-        quote!(#declarations let #outcome = #rt::poll_once(#rt::core::pin::pin!(#body)); #landing)
+            let #held = (&mut #rt::MaybeUninit::uninit(), &mut #rt::MaybeUninit::uninit());
+            match #lanes.poll_once(#held, #body) {
+                #rt::Outcome::Value(#held) => #held.resume(),
+                #rt::Outcome::Other(#held) => #held.resume(),
+                #rt::Outcome::Polled(#polled) => #landing,
+            };
+        },
     }
 }
 
@@ -241,9 +245,9 @@ impl<'a> Deferring<'a> {
                         Expr::Index(index) => {
                             let position = std::mem::replace(
                                 &mut *index.index,
-                                syn::parse_quote!(#rt::take(#name)),
+                                syn::parse_quote!({ #name }.0),
                             );
-                            evaluated.insert(0, (name, quote!(#rt::arg(#position))));
+                            evaluated.insert(0, (name, quote!(#rt::Moved(#position))));
                             &mut index.expr
                         }
                         Expr::Field(field) => &mut field.base,
@@ -310,8 +314,9 @@ impl<'a> Deferring<'a> {
             let binding = self.surroundings.and_then(|(_, site)| site.scope.lookup(root));
             let is_constant = syntax::as_ident(subject).is_some()
                 && binding.map_or(root == "self", Binding::is_immutable_variable);
-            (is_constant || args.iter().all(|arg| only_reads(arg)))
-                && syntax::mentions(&tokens, &root.to_string())
+            let reads_subject = syntax::mentions(&tokens, &root.to_string())
+                && syntax::text(&tokens).contains(&syntax::text(syntax::peel(subject)));
+            reads_subject && (is_constant || args.iter().all(|arg| only_reads(arg)))
         });
         if !can_wait {
             return quote_spanned!(span=> #callee.with(#tokens));

@@ -130,7 +130,7 @@ pub fn unit_context(lowering: &mut Lowering<'_>) -> TokenStream {
     let picker =
         (unit.leaves && !matches!(group.home, Home::Module)).then(|| member_picker(group, plan));
     let otherwise = if unit.leaves {
-        exit::through_lane(lowering, &quote!($is_value), &quote!($($deferred)*))
+        exit::through_lane(&quote!($is_value), &quote!($($deferred)*))
     } else {
         quote!($refused)
     };

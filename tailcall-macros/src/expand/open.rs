@@ -6,7 +6,7 @@
 
 use super::body::{Lowering, allow_deprecated, call_as, own_path, sibling_path};
 use super::exit;
-use super::names::{self, Runtime, generated, label, local};
+use super::names::{self, Runtime, generated, local};
 use super::params::{self, Signature};
 use crate::model::{Function, Group, Home, Types, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -56,10 +56,10 @@ impl StepHeader {
         }
     }
 
-    pub fn values(&self, rt: &Runtime<'_>) -> Vec<TokenStream> {
+    pub fn values(&self) -> Vec<TokenStream> {
         self.inputs
             .iter()
-            .map(|(name, _)| if name == "self" { quote!(#name) } else { quote!(#rt::take(#name)) })
+            .map(|(name, _)| if name == "self" { quote!(#name) } else { quote!(#name.1) })
             .collect()
     }
 
@@ -111,20 +111,13 @@ pub fn call_step(
     mut values: Vec<TokenStream>,
 ) -> TokenStream {
     let (cx, receiver) = (local("cx"), has_receiver.then(|| values.remove(0)).into_iter());
-    quote!(#path(#(#receiver,)* #cx #(, #rt::arg(#values))*))
+    quote!(#path(#(#receiver,)* #cx #(, #rt::Arg(#rt::PhantomData, #values))*))
 }
 
 /// The code of a step that holds the user's bodies.
 pub fn run_body(lowering: &mut Lowering<'_>, values: Vec<TokenStream>) -> TokenStream {
     let code = lowering.code(values);
-    let (rt, cx, left) = (&lowering.rt, local("cx"), label("left"));
-    let first = &lowering.group.members[lowering.unit.members[0]];
-    let result_type = (!types::is_never(&first.output()))
-        .then(|| quote!(if false { return #rt::result_of(#cx); }));
-    // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
-    let capture = (!matches!(lowering.group.home, Home::Closure)).then(|| quote!(move));
-    let body = quote!(async #capture { #result_type #left: { if false { break #left; } #code } match #rt::Left.await {} });
-    exit::land(lowering, &body)
+    exit::land(lowering, &code)
 }
 
 /// The step of a unit's only member, which holds its body.
@@ -163,10 +156,8 @@ fn step_as(
         let signature = signature.declared();
         return quote!(#attributes #signature;);
     }
-    let (signature, code) = (
-        signature.defined(assigns_self && function.receiver().is_some()),
-        code(header.values(&rt)),
-    );
+    let (signature, code) =
+        (signature.defined(assigns_self && function.receiver().is_some()), code(header.values()));
     quote!(#attributes #hints #vis #signature { #code })
 }
 
@@ -280,7 +271,7 @@ fn pointer(group: &Group, function: &Function) -> TokenStream {
     let step = if function.receiver().is_some() || function.is_unsafe() || diverges {
         let names: Vec<Ident> =
             (0..function.arity()).map(|index| local(format_args!("arg{index}"))).collect();
-        let values = names.iter().map(|name| quote!(#rt::take(#name))).collect();
+        let values = names.iter().map(|name| quote!(#name.1)).collect();
         let call = call_as(function, call_step(&rt, &path, function.receiver().is_some(), values));
         let recast = diverges.then(|| quote!(let #cx = #cx.diverging();));
         quote!(|#cx #(, #names)*| { #recast #call })

@@ -4,7 +4,8 @@ use super::names::{self, generated, local};
 use crate::model::{Function, Mark, syntax, types};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Attribute, Block, FnArg, Pat, ReceiverKind, Stmt, Token, Type, parse_quote};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Block, FnArg, Meta, Pat, ReceiverKind, Stmt, Token, Type, parse_quote};
 
 const LINT_LEVELS: &[&str] = &["allow", "expect", "warn", "deny", "forbid"];
 
@@ -69,24 +70,35 @@ pub fn forward(
 
 /// The lint levels among an item's attributes, for code that has moved out of it.
 pub fn lint_levels(attributes: &[Attribute]) -> TokenStream {
-    let sets_level = |attribute: &&Attribute| {
-        let is_conditional = attribute.path().is_ident("cfg_attr");
-        LINT_LEVELS.iter().any(|level| {
-            attribute.path().is_ident(level)
-                || (is_conditional && syntax::mentions(attribute, level))
-        })
-    };
-    let mut levels: Vec<Attribute> = attributes.iter().filter(sets_level).cloned().collect();
+    let mut levels: Vec<Attribute> = attributes
+        .iter()
+        .cloned()
+        .filter_map(|attribute| Some(Attribute { meta: lint_level(&attribute.meta)?, ..attribute }))
+        .collect();
     levels.iter_mut().for_each(relax_expectation);
     quote!(#(#levels)*)
+}
+
+fn lint_level(meta: &Meta) -> Option<Meta> {
+    if !meta.path().is_ident("cfg_attr") {
+        return LINT_LEVELS.iter().any(|level| meta.path().is_ident(level)).then(|| meta.clone());
+    }
+    let parts = meta
+        .require_list()
+        .ok()?
+        .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
+        .ok()?;
+    let (predicate, levels): (_, Vec<Meta>) =
+        (parts.first()?, parts.iter().skip(1).filter_map(lint_level).collect());
+    (!levels.is_empty()).then(|| parse_quote!(cfg_attr(#predicate, #(#levels),*)))
 }
 
 /// Once signature and body are apart, an expected lint fires in only one of them.
 fn relax_expectation(attribute: &mut Attribute) {
     let allow = || syn::Ident::new("allow", Span::call_site());
     match &mut attribute.meta {
-        syn::Meta::List(list) if list.path.is_ident("expect") => list.path = allow().into(),
-        syn::Meta::List(list) if list.path.is_ident("cfg_attr") => {
+        Meta::List(list) if list.path.is_ident("expect") => list.path = allow().into(),
+        Meta::List(list) if list.path.is_ident("cfg_attr") => {
             let relax = |token: TokenTree| {
                 if token.to_string() == "expect" { allow().into() } else { token }
             };

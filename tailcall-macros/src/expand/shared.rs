@@ -41,7 +41,7 @@ pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
             inputs,
             output: slots.output.clone(),
         };
-        let code = open::run_body(lowering, header.values(&lowering.rt));
+        let code = open::run_body(lowering, header.values());
         (header.signature(&lowering.rt, safety.as_ref(), &name), code)
     } else {
         let (constness, asyncness) =

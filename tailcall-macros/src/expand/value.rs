@@ -139,15 +139,14 @@ fn open_closure(runtime: Path, closure: &ExprClosure) -> TokenStream {
         runtime,
         macros: Vec::new(),
     };
-    let mut plan = analysis::plan(&group);
-    plan.units[0].leaves = true;
+    let plan = analysis::plan(&group);
 
     let (function, rt, cx) = (&group.members[0], Runtime(&group.runtime), local("cx"));
     let names: Vec<_> =
         (0..function.arity()).map(|index| local(format_args!("arg{index}"))).collect();
     let code = open::run_body(
         &mut Lowering::new(&group, &plan, &plan.units[0]),
-        names.iter().map(|name| quote!(#rt::take(#name))).collect(),
+        names.iter().map(|name| quote!(#name.1)).collect(),
     );
     let mut result = function.output();
     // Here an elided lifetime would be a new parameter of the closure, so it is left to inference.

@@ -44,7 +44,7 @@ fn would_split(fragment: &TokenStream, before: &[TokenTree], after: &[TokenTree]
     let precedes_postfix = matches!(next.as_str(), "?" | "(") || (next == "." && later != ".");
     let precedes_operator =
         precedes_postfix || is_operator(&next) || next == "as" || (next == "=" && later == "=");
-    if !follows_operator && !precedes_operator && next != "{" {
+    if !follows_operator && !precedes_operator && next != "{" && previous != "(" {
         return false;
     }
     match syn::parse2(fragment.clone()) {
@@ -70,7 +70,10 @@ fn would_split(fragment: &TokenStream, before: &[TokenTree], after: &[TokenTree]
                 Type::ImplTrait(anonymous) => anonymous.bounds.len() > 1,
                 _ => false,
             };
-            follows_operator && previous != "<" && syn::parse2(fragment.clone()).is_ok_and(is_sum)
+            // What precedes it may be a `$lifetime` fragment.
+            (follows_operator || previous == "(")
+                && previous != "<"
+                && syn::parse2(fragment.clone()).is_ok_and(is_sum)
         }
     }
 }
