@@ -32,6 +32,7 @@ macro_rules! pair {
             }
 
             $(#[$on_each])?
+            #[allow(dead_code)]
             fn odd(n: u64) -> bool {
                 let _local = super::enter();
                 if n == 0 { false } else { $($call)::* ! { even(n - 1) } }

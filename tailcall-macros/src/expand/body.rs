@@ -106,22 +106,25 @@ impl<'a> Lowering<'a> {
         if function.is_unsafe() && self.slots.is_some() && !self.is_unsafe() {
             body = quote!({ unsafe #body });
         }
-        let (rt, block) = (&self.rt, label("round"));
+
+        let bindings = params::bind(function, values, self.renames_self);
+        let context = hidden::member_context(self, member);
+        let (rt, block, cx) = (&self.rt, label("round"), local("cx"));
+        // An arm drops the body's temporaries before the parameters, as a function does.
+        let call = quote!({ #bindings #context match () { () => #body } });
         // A body that always jumps would make a plain `return` unreachable code.
+        let result = quote!(if true #call else { #rt::unreachable() });
         let finish = if types::is_never(&function.output()) {
-            quote!(let _: #rt::Never = #body;)
+            quote!(let _: #rt::Never = #call;)
         } else if self.unit.leaves && self.unit.runs == Runs::Directly {
-            let cx = local("cx");
-            quote!(return #cx.finish(if true #body else { #rt::unreachable() });)
+            quote!(return #cx.finish(#result);)
         } else {
-            quote!(return if true #body else { #rt::unreachable() };)
+            quote!(return #result;)
         };
         let levels = has_moved.then(|| params::lint_levels(&function.attrs));
         let mention = (has_moved && !matches!(self.group.home, Home::Closure))
             .then(|| self.mention(member, values));
-        let bindings = params::bind(function, values, self.renames_self);
-        let context = hidden::member_context(self, member);
-        quote!(#mention #levels #block: { #bindings #context #finish })
+        quote!(#mention #levels #block: { #finish })
     }
 
     /// Counts as a use of a member that only jumps reach, for as long as its body is used.

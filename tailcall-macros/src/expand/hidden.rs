@@ -190,7 +190,7 @@ fn jump_rules(lowering: &mut Lowering<'_>, caller: Option<usize>, callee: usize)
         Option<TokenStream>,
         Option<TokenStream>,
     )| {
-        let jump = sites::jump(
+        let sites::Departure { prepare, transfer } = sites::jump(
             lowering,
             caller,
             callee,
@@ -198,7 +198,7 @@ fn jump_rules(lowering: &mut Lowering<'_>, caller: Option<usize>, callee: usize)
             &quote!($($arg)*),
             Span::call_site(),
         );
-        quote!((tail { #form #name [#generics] [#wait] [#pattern] [$($arg:tt)*] $check:tt } $($rest:tt)*) => {{ $check; #note #jump }};)
+        quote!((tail { #form #name [#generics] [#wait] [#pattern] [$($arg:tt)*] $check:tt } $($rest:tt)*) => {{ $check; #note #prepare #transfer }};)
     };
     forms.into_iter().map(rule).collect()
 }

@@ -15,6 +15,7 @@
 
 use super::names::{Runtime, label, local};
 use super::params;
+use super::sites::Departure;
 use crate::analysis::Slots;
 use crate::model::Function;
 use proc_macro2::{Ident, TokenStream};
@@ -119,14 +120,14 @@ impl Loop {
         from <= to && from / BATCH == to / BATCH
     }
 
-    /// Statements that jump with `packed`, from a member or from anywhere.
+    /// Jumps with `packed`, from a member or from anywhere.
     pub fn jump(
         &mut self,
         rt: &Runtime<'_>,
         from: Option<usize>,
         to: usize,
         packed: &TokenStream,
-    ) -> TokenStream {
+    ) -> Departure {
         let position = self.position(to);
         let variable = self.variable(position);
         let transfer = match from {
@@ -148,7 +149,7 @@ impl Loop {
                 quote!(#(#slots = #common;)* #next = #continuation; continue #dispatch)
             }
         };
-        quote!(#variable = #packed; #transfer)
+        Departure { prepare: quote!(#variable = #packed;), transfer }
     }
 
     /// Sorts a member's arguments into those for the common slots, and its continuation.

@@ -9,6 +9,18 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Block, Expr};
 
+/// The statements that evaluate a tail call's operands, and the expression that then leaves.
+pub struct Departure {
+    pub prepare: TokenStream,
+    pub transfer: TokenStream,
+}
+
+impl From<TokenStream> for Departure {
+    fn from(transfer: TokenStream) -> Self {
+        Self { prepare: TokenStream::new(), transfer }
+    }
+}
+
 pub fn rewrite(lowering: &mut Lowering<'_>, member: usize) -> Block {
     let mut function = lowering.group.members[member].clone();
     let actions = lowering.plan.actions[member].iter();
@@ -29,20 +41,20 @@ impl Visitor for Rewriter<'_, '_> {
         if let Action::Jump(callee) | Action::ExitTo(callee) = action {
             checks::confirm_member(lowering, caller, callee, &mut site);
         }
-        let leave = match (action, Call::of(site.expr)) {
+        let Departure { prepare, transfer } = match (action, Call::of(site.expr)) {
             (Action::KeepMember(callee), _) => {
                 return lowering.unit.decoys.contains(&callee) && bypass_decoy(site.expr);
             }
             (Action::Check(check), _) => return checks::confirm_ordinary(lowering, check, site),
-            (Action::Return, _) => {
-                quote!(return).into_iter().chain(site.expr.to_token_stream()).collect()
+            (Action::Return, Some(_)) => {
+                TokenStream::from_iter([quote!(return), site.expr.to_token_stream()]).into()
             }
             (Action::Jump(callee), Some(call)) => visible_jump(lowering, caller, callee, call),
             (Action::ExitTo(callee), Some(call)) => {
-                exit::to_member(lowering, caller, callee, call, &site)
+                exit::to_member(lowering, caller, callee, call, &site).into()
             }
             (Action::Exit(kind), Some(call)) => {
-                exit::to_outsider(lowering, caller, kind, call, &site)
+                exit::to_outsider(lowering, caller, kind, call, &site).into()
             }
             _ => return false,
         };
@@ -50,14 +62,14 @@ impl Visitor for Rewriter<'_, '_> {
         // The call did not diverge, so the `return` or the statements around it were not dead code.
         let must_not_diverge = site.marker != Some(Marker::Tail)
             && matches!(site.position, Position::Tail(tail) if tail.wrapped);
-        let leave = match site.position {
+        let transfer = match site.position {
             Position::Tail(tail) if must_not_diverge && tail.discarded => {
-                quote!(if true { #leave })
+                quote!(if true { #transfer })
             }
-            _ if must_not_diverge => quote!(if true { #leave } else { #rt::unreachable() }),
-            _ => quote!({ #leave }),
+            _ if must_not_diverge => quote!(if true { #transfer } else { #rt::unreachable() }),
+            _ => transfer,
         };
-        *site.expr = Expr::Verbatim(leave);
+        *site.expr = Expr::Verbatim(quote!({ #prepare #transfer }));
         true
     }
 }
@@ -67,7 +79,7 @@ fn visible_jump(
     caller: usize,
     callee: usize,
     call: Call<'_>,
-) -> TokenStream {
+) -> Departure {
     let members = &lowering.group.members;
     let shape = |member: usize| members[member].receiver_type().map(|ty| types::shape(&ty));
     let span = call.name().map_or_else(Span::call_site, syn::Ident::span);
@@ -81,7 +93,7 @@ fn visible_jump(
     jump(lowering, Some(caller), callee, receiver.as_ref(), &args, span)
 }
 
-/// Statements that jump to `callee`. A `receiver` is one that still needs a method call's adjustments.
+/// Jumps to `callee`. A `receiver` is one that still needs a method call's adjustments.
 pub fn jump(
     lowering: &mut Lowering<'_>,
     caller: Option<usize>,
@@ -89,7 +101,7 @@ pub fn jump(
     receiver: Option<&TokenStream>,
     args: &TokenStream,
     span: Span,
-) -> TokenStream {
+) -> Departure {
     let function = &lowering.group.members[callee];
     let (borrow, packed) = match receiver {
         Some(receiver) => receiver::adjust(lowering, callee, receiver, args, span),
@@ -100,8 +112,9 @@ pub fn jump(
         }
     };
     let stand_in = checks::stand_in(function, caller == Some(callee), span);
-    let transfer = lowering.jumps.jump(&lowering.rt, caller, callee, &packed);
-    quote!(#stand_in #borrow #transfer)
+    let Departure { prepare, transfer } =
+        lowering.jumps.jump(&lowering.rt, caller, callee, &packed);
+    Departure { prepare: quote!(#stand_in #borrow #prepare), transfer }
 }
 
 /// Points a bare name at the real function.

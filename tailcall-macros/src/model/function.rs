@@ -1,6 +1,6 @@
 //! One model for a free function, a method, a trait method and a `tail_fn!` closure.
 
-use super::{syntax, types};
+use super::{async_trait, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::visit_mut::VisitMut;
@@ -17,6 +17,8 @@ pub struct Function {
     pub sig: Signature,
     /// `None` for a required method of a trait.
     pub body: Option<Block>,
+    /// What `#[async_trait]` made of the return type, to be put back on output.
+    pub boxed_output: Option<ReturnType>,
 }
 
 /// A signature's types in a form that can be written in another function's signature.
@@ -40,7 +42,9 @@ impl Function {
         for attribute in &mut attrs {
             attribute.style = AttrStyle::Outer;
         }
-        Self { attrs, vis, sig, body }
+        let mut function = Self { attrs, vis, sig, body, boxed_output: None };
+        function.boxed_output = async_trait::unbox(&mut function);
+        function
     }
 
     pub fn ident(&self) -> &Ident {
@@ -175,6 +179,9 @@ impl Function {
 
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
+        if self.boxed_output.is_some() {
+            return async_trait::rebox(self.clone()).to_tokens(tokens);
+        }
         self.attrs.iter().for_each(|attribute| attribute.to_tokens(tokens));
         self.vis.to_tokens(tokens);
         self.sig.to_tokens(tokens);

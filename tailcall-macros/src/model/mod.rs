@@ -1,5 +1,6 @@
 //! What the user wrote, in the terms that the rest of the crate works in.
 
+mod async_trait;
 mod call;
 pub mod cfg;
 pub mod fragments;

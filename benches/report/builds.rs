@@ -1,0 +1,114 @@
+//! What the library costs in build time.
+
+use crate::tables::table;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+const OURS: &str =
+    concat!("tailcall-runtime = { path = '", env!("CARGO_MANIFEST_DIR"), "/../tailcall-runtime' }");
+
+#[derive(Clone, Copy)]
+struct Shape {
+    states: usize,
+    statements: usize,
+    nesting: usize,
+}
+
+/// The attributes on the module and on each function.
+const FORMS: [(&str, &str, &str); 3] = [
+    ("unmarked", "", ""),
+    ("closed group", "#[tailcall_runtime::trampoline]", ""),
+    ("open functions", "", "#[tailcall_runtime::trampoline]"),
+];
+
+/// A scanner in which each state can go on to three others.
+fn program(Shape { states, statements, nesting }: Shape, on_module: &str, on_each: &str) -> String {
+    let state = |index: usize| {
+        let call = |step: usize| format!("s{}(rest, count + {step})", (index * step + 1) % states);
+        let work: String = (0..statements)
+            .map(|line| format!("let count = count.rotate_left(1) ^ {line};\n"))
+            .collect();
+        let last = (0..nesting).fold(call(1), |inner, depth| {
+            format!("if count != {depth} {{ {inner} }} else {{ count }}")
+        });
+        let choice = format!(
+            "match text {{ [] => count, [0, rest @ ..] => {}, [1, rest @ ..] => {}, [_, rest @ ..] => {last} }}",
+            call(7),
+            call(13)
+        );
+        format!("{on_each} pub fn s{index}(text: &[u8], count: u64) -> u64 {{ {work} {choice} }}\n")
+    };
+    let states: String = (0..states).map(state).collect();
+    format!(
+        "{on_module} mod states {{ {states} }}\nfn main() {{ assert_ne!(states::s0(&[2; 100], 1 << 40), 1); }}"
+    )
+}
+
+fn package(name: &str, dependency: &str) -> PathBuf {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let manifest = format!(
+        "[package]\nname = '{name}'\nedition = '2024'\n[workspace]\n[dependencies]\n{dependency}\n"
+    );
+    std::fs::create_dir_all(root.join("src")).unwrap();
+    std::fs::write(root.join("Cargo.toml"), manifest).unwrap();
+    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.lock"), root.join("Cargo.lock"))
+        .unwrap();
+    root
+}
+
+fn cargo(root: &Path, command: &str) {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .args([command, "--quiet", "--offline", "--target-dir", "target"])
+        .env("CARGO_INCREMENTAL", "0");
+    assert!(cargo.current_dir(root).status().unwrap().success());
+}
+
+/// The best of three debug builds, in seconds.
+fn build(root: &Path, source: &str, cold: bool) -> f64 {
+    let once = |_| {
+        std::fs::write(root.join("src/main.rs"), source).unwrap();
+        if cold {
+            cargo(root, "clean");
+        }
+        let start = Instant::now();
+        cargo(root, "build");
+        start.elapsed().as_secs_f64()
+    };
+    (0..3).map(once).fold(f64::INFINITY, f64::min)
+}
+
+pub fn cold_builds() -> String {
+    let row = |(name, dependency): (&str, &str)| {
+        let seconds = build(&package("cold", dependency), "fn main() {}", true);
+        vec![format!("`{name}`"), format!("{seconds:.1}")]
+    };
+    table(
+        ["cold build with", "seconds"].map(String::from),
+        [("tailcall-runtime", OURS), ("tailcall", "tailcall = '2'")].map(row),
+    )
+}
+
+pub fn scaling() -> String {
+    let root = package("scaling", OURS);
+    let small = Shape { states: 10, statements: 0, nesting: 0 };
+    let shapes = [
+        ("100 states", Shape { states: 100, ..small }),
+        ("1,000 states", Shape { states: 1_000, ..small }),
+        ("10 states of 30 statements", Shape { statements: 30, ..small }),
+        ("10 states of 300 statements", Shape { statements: 300, ..small }),
+        ("10 states nested 20 deep", Shape { nesting: 20, ..small }),
+        ("10 states nested 200 deep", Shape { nesting: 200, ..small }),
+    ];
+    let row = |(name, shape): (&str, Shape)| {
+        let times = FORMS.map(|(_, on_module, on_each)| {
+            format!("{:.2}", build(&root, &program(shape, on_module, on_each), false))
+        });
+        [name.to_owned()].into_iter().chain(times).collect()
+    };
+    table(
+        ["seconds to build"].into_iter().chain(FORMS.map(|(name, ..)| name)).map(String::from),
+        shapes.map(row),
+    )
+}

@@ -1,0 +1,81 @@
+//! The marks trip no lint, and allow none, so they compile where lints are forbidden.
+
+#![forbid(
+    unsafe_code,
+    unreachable_code,
+    unused_mut,
+    unused_labels,
+    dead_code,
+    non_camel_case_types
+)]
+#![forbid(unused_macros, unused_imports, unused_qualifications, unused_lifetimes, unused_results)]
+#![deny(clippy::pedantic, clippy::nursery)]
+#![allow(
+    clippy::redundant_pub_crate,
+    clippy::missing_const_for_fn,
+    reason = "the unmarked code trips these"
+)]
+
+use tailcall_runtime::{tail, tail_fn, tail_recursive, trampoline};
+
+macro_rules! nothing {
+    () => {};
+}
+
+#[tail_recursive]
+fn lone(n: u64, (a, b): (u8, u8), _unused: u8) -> u8 {
+    nothing!();
+    if n == 0 {
+        return a;
+    }
+    if n % 2 == 0 { lone(n - 1, (b, a), 0) } else { lone(n - 1, (a, b), 0) }
+}
+
+struct Counter(u64);
+
+#[trampoline]
+impl Counter {
+    #[must_use]
+    #[inline]
+    fn up(&mut self, n: u64) -> u64 {
+        self.0 += 1;
+        if n == 0 { self.0 } else { self.only_jumped_to(n) }
+    }
+
+    #[cold]
+    #[expect(unused_variables)]
+    fn only_jumped_to(&mut self, n: u64) -> u64 {
+        let spare = 0;
+        self.up(n - 1)
+    }
+}
+
+#[trampoline(open)]
+trait Stage {
+    fn run(&self, n: u64) -> u64;
+}
+
+#[trampoline(open)]
+impl Stage for Counter {
+    fn run(&self, n: u64) -> u64 {
+        if n == 0 { self.0 } else { through(tail_fn!(relay), self, n - 1) }
+    }
+}
+
+#[trampoline]
+type Relay = fn(&dyn Stage, u64) -> u64;
+
+#[trampoline]
+fn through(next: Relay, stage: &dyn Stage, n: u64) -> u64 {
+    tail!(next(stage, n))
+}
+
+#[trampoline]
+fn relay(stage: &dyn Stage, n: u64) -> u64 {
+    tail!(stage.run(n))
+}
+
+#[test]
+fn every_form_compiles_under_strict_lints() {
+    assert_eq!((lone(2, (1, 2), 0), Counter(0).up(2), Counter(5).run(3)), (2, 3, 5));
+}
