@@ -1,12 +1,8 @@
 //! What the library costs in build time.
 
 use crate::tables::table;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Instant;
-
-const OURS: &str =
-    concat!("tailcall-runtime = { path = '", env!("CARGO_MANIFEST_DIR"), "/../tailcall-runtime' }");
+use tailcall_tests::package::{Package, RUNTIME};
 
 #[derive(Clone, Copy)]
 struct Shape {
@@ -45,35 +41,16 @@ fn program(Shape { states, statements, nesting }: Shape, on_module: &str, on_eac
     )
 }
 
-fn package(name: &str, dependency: &str) -> PathBuf {
-    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    let manifest = format!(
-        "[package]\nname = '{name}'\nedition = '2024'\n[workspace]\n[dependencies]\n{dependency}\n"
-    );
-    std::fs::create_dir_all(root.join("src")).unwrap();
-    std::fs::write(root.join("Cargo.toml"), manifest).unwrap();
-    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.lock"), root.join("Cargo.lock"))
-        .unwrap();
-    root
-}
-
-fn cargo(root: &Path, command: &str) {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args([command, "--quiet", "--offline", "--target-dir", "target"])
-        .env("CARGO_INCREMENTAL", "0");
-    assert!(cargo.current_dir(root).status().unwrap().success());
+fn package(dependency: &str) -> Package {
+    Package::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/builds"), "timed", 2024, dependency)
 }
 
 /// The best of three debug builds, in seconds.
-fn build(root: &Path, source: &str, cold: bool) -> f64 {
+fn build(package: &Package, source: &str, cold: bool) -> f64 {
     let once = |_| {
-        std::fs::write(root.join("src/main.rs"), source).unwrap();
-        if cold {
-            cargo(root, "clean");
-        }
+        assert!(!cold || package.cargo("clean").output().unwrap().status.success());
         let start = Instant::now();
-        cargo(root, "build");
+        package.build(source).program();
         start.elapsed().as_secs_f64()
     };
     (0..3).map(once).fold(f64::INFINITY, f64::min)
@@ -81,17 +58,17 @@ fn build(root: &Path, source: &str, cold: bool) -> f64 {
 
 pub fn cold_builds() -> String {
     let row = |(name, dependency): (&str, &str)| {
-        let seconds = build(&package("cold", dependency), "fn main() {}", true);
+        let seconds = build(&package(dependency), "fn main() {}", true);
         vec![format!("`{name}`"), format!("{seconds:.1}")]
     };
     table(
         ["cold build with", "seconds"].map(String::from),
-        [("tailcall-runtime", OURS), ("tailcall", "tailcall = '2'")].map(row),
+        [("tailcall-runtime", RUNTIME), ("tailcall", "tailcall = '2'")].map(row),
     )
 }
 
 pub fn scaling() -> String {
-    let root = package("scaling", OURS);
+    let package = package(RUNTIME);
     let small = Shape { states: 10, statements: 0, nesting: 0 };
     let shapes = [
         ("100 states", Shape { states: 100, ..small }),
@@ -103,7 +80,7 @@ pub fn scaling() -> String {
     ];
     let row = |(name, shape): (&str, Shape)| {
         let times = FORMS.map(|(_, on_module, on_each)| {
-            format!("{:.2}", build(&root, &program(shape, on_module, on_each), false))
+            format!("{:.2}", build(&package, &program(shape, on_module, on_each), false))
         });
         [name.to_owned()].into_iter().chain(times).collect()
     };

@@ -7,6 +7,8 @@ mod analysis;
 mod diagnostics;
 mod expand;
 mod model;
+#[cfg(test)]
+mod tests;
 
 use model::Mark;
 use proc_macro::TokenStream;

@@ -49,6 +49,7 @@ impl<'t, 'k, R, Args> Call<'t, 'k, R, Args, ()> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<'t, 'k: 't, R, Args, F> Deferred<'t, R> for Call<'t, 'k, R, Args, F>
 where
     F: Step<'t, 'k, R, Args>,

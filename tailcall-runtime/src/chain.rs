@@ -12,7 +12,7 @@ use crate::raw::{Slot, Taken, read};
 use crate::receiver::Never;
 use core::cell::{Cell, UnsafeCell};
 use core::marker::PhantomData;
-use core::mem::{MaybeUninit, forget};
+use core::mem::MaybeUninit;
 
 /// Every driver can park a call of this many bytes. Larger calls make room for themselves.
 pub(crate) const PARKING_BYTES: usize = 128;
@@ -21,6 +21,11 @@ pub(crate) const PARKING_BYTES: usize = 128;
 ///
 /// Other crates cannot name this trait, so its impls are the ones in this crate, whose values
 /// hold only data that outlives `'t`. The bound `Self: 't` would also ask that of `R`.
+#[diagnostic::on_unimplemented(
+    message = "this cannot be a tail call, because the two functions return different types",
+    label = "this does not return `{R}`",
+    note = "give both the same return type, or wrap the call in `non_tail!(..)`"
+)]
 pub trait Deferred<'t, R> {
     /// Makes the call.
     fn run(self, cx: Cx<'t, 't, R>);
@@ -206,15 +211,9 @@ pub struct Lanes<'t, R> {
 pub(crate) type Buffers<'b, Room> =
     (&'b mut MaybeUninit<[u8; PARKING_BYTES]>, &'b mut MaybeUninit<Room>);
 
-/// What became of a body that has lanes.
-pub enum Outcome<'b, T> {
-    /// It left a call of a function value.
-    Value(Held<'b>),
-    /// It left another call.
-    Other(Held<'b>),
-    /// It left nothing in a lane.
-    Polled(T),
-}
+/// The calls that a body left in the lane for values and in the other, and what it returned.
+/// An enum would let the optimiser merge the two calls, and then it could see through neither.
+pub(crate) type Outcome<'b, T> = (Option<Held<'b>>, Option<Held<'b>>, T);
 
 impl<'t, R> Lanes<'t, R> {
     /// Lanes that lead to `cx`.
@@ -237,18 +236,19 @@ impl<'t, R> Lanes<'t, R> {
     ) -> Outcome<'b, T> {
         // SAFETY: the loans end with this function.
         let _loans = unsafe { (self.values.lend(small), self.others.lend(large)) };
-        let (result, header, borrows) = (body(), self.chain.header, PhantomData);
-        // SAFETY: the loan ends before anything else can run, and `Held` keeps the buffer borrowed.
-        if let Some(call) = unsafe { self.values.take() } {
-            forget(result);
-            return Outcome::Value(Held { call, header, borrows });
+        let result = body();
+        // SAFETY: the loans end before anything else can run, and `Held` keeps the buffers borrowed.
+        let (value, other) = unsafe { (self.values.take(), self.others.take()) };
+        (self.held(value), self.held(other), result)
+    }
+
+    #[inline(always)]
+    #[allow(clippy::manual_map, reason = "`map` is a call in a debug build")]
+    fn held(&self, call: Option<Taken>) -> Option<Held<'_>> {
+        match call {
+            Some(call) => Some(Held { call, header: self.chain.header, borrows: PhantomData }),
+            None => None,
         }
-        // SAFETY: as above.
-        if let Some(call) = unsafe { self.others.take() } {
-            forget(result);
-            return Outcome::Other(Held { call, header, borrows });
-        }
-        Outcome::Polled(result)
     }
 
     /// Leaves `call` to be made once the body that awaits the result has been dropped.

@@ -23,7 +23,7 @@ pub mod __private {
     pub use crate::__tailcall_outside as outside;
     pub use crate::body::*;
     pub use crate::call::*;
-    pub use crate::chain::{Chain, Cx, Lanes, Outcome, run, unlikely};
+    pub use crate::chain::{Chain, Cx, Lanes, run, unlikely};
     pub use crate::check::*;
     pub use crate::receiver::*;
     pub use crate::value::*;

@@ -29,33 +29,58 @@ impl<S: ?Sized, Rest, P: Deref<Target: Receiver<S, Rest>> + Pointer> Receiver<S,
 {
 }
 
+/// A path that reached its end.
+pub trait Found {
+    /// `T`, by a name that stays unresolved when [`Receiver`] fails, so that no second error follows.
+    type Same<T>;
+
+    /// The identity.
+    fn same<T>(value: T) -> Self::Same<T>;
+}
+
+impl Found for Here {
+    type Same<T> = T;
+
+    #[inline(always)]
+    fn same<T>(value: T) -> T {
+        value
+    }
+}
+
+impl<Rest: Found> Found for Through<Rest> {
+    type Same<T> = Rest::Same<T>;
+
+    #[inline(always)]
+    fn same<T>(value: T) -> Self::Same<T> {
+        Rest::same(value)
+    }
+}
+
 /// Borrows a receiver by method syntax, so that it needs no `mut` binding, and so that the
 /// arguments may still read it. The names are unusual because the trait covers every type.
 pub trait Autoref {
     /// For a method that takes `&S`.
     #[inline(always)]
-    fn __tailcall_by_ref<S: ?Sized, Path, Args>(
+    fn __tailcall_by_ref<S: ?Sized, Path: Found, Args>(
         &self,
-        _: PhantomData<S>,
         args: Args,
-    ) -> (&Self, Args)
+    ) -> (Path::Same<&Self>, Args)
     where
         Self: Receiver<S, Path>,
     {
-        (self, args)
+        (Path::same(self), args)
     }
 
     /// For a method that takes `&mut S`.
     #[inline(always)]
-    fn __tailcall_by_mut<S: ?Sized, Path, Args>(
+    fn __tailcall_by_mut<S: ?Sized, Path: Found, Args>(
         &mut self,
-        _: PhantomData<S>,
         args: Args,
-    ) -> (&mut Self, Args)
+    ) -> (Path::Same<&mut Self>, Args)
     where
         Self: Receiver<S, Path>,
     {
-        (self, args)
+        (Path::same(self), args)
     }
 }
 

@@ -4,7 +4,7 @@
 
 use crate::call::{Callee, Step};
 use crate::chain::Cx;
-use core::marker::PhantomData;
+
 use core::ops::Deref;
 
 /// An index that a closure captures by move, even if it is `Copy`.
@@ -86,15 +86,18 @@ impl<'t, 'k, R, Args, F: Step<'t, 'k, R, Args>> Value<'t, 'k, R, Args, F> {
 /// What a [`Value`] does with a pointer that is not itself callable, such as `Rc`.
 pub trait ValueFallback<'t, 'k, R, Args, F> {
     /// The value behind the pointer.
-    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Owner<Behind<F, Depth>>>
+    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Owner<Behind<'t, 'k, R, Args, F>>>
     where
         F: OpenValue<'t, 'k, R, Args, Depth>;
 }
 
 impl<'t, 'k, R, Args, F> ValueFallback<'t, 'k, R, Args, F> for Value<'t, 'k, R, Args, F> {
     #[inline(always)]
-    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Owner<Behind<F, Depth>>> {
-        Callee::new(Owner(Behind(self.0.0, PhantomData)))
+    fn callee<Depth>(self) -> Callee<'t, 'k, R, Args, Owner<Behind<'t, 'k, R, Args, F>>>
+    where
+        F: OpenValue<'t, 'k, R, Args, Depth>,
+    {
+        Callee::new(Owner(Behind(self.0.0, F::call_through)))
     }
 }
 
@@ -112,16 +115,13 @@ impl<'t, 'k: 't, R, Args, F: Step<'t, 'k, R, Args>> Step<'t, 'k, R, Args> for Ow
     }
 }
 
-/// A pointer to a function value.
-pub struct Behind<P, Depth>(P, PhantomData<Depth>);
+/// A pointer to a function value, and how to call it.
+pub struct Behind<'t, 'k, R, Args, P>(P, fn(&P, Cx<'t, 'k, R>, Args));
 
-impl<'t, 'k, R, Args, P, Depth> Step<'t, 'k, R, Args> for Behind<P, Depth>
-where
-    P: OpenValue<'t, 'k, R, Args, Depth>,
-{
+impl<'t, 'k, R, Args, P> Step<'t, 'k, R, Args> for Behind<'t, 'k, R, Args, P> {
     #[inline(always)]
     fn call(self, cx: Cx<'t, 'k, R>, args: Args) {
-        self.0.call_through(cx, args);
+        self.1(&self.0, cx, args);
     }
 }
 

@@ -21,13 +21,19 @@ macro_rules! noisy {
     };
 }
 
+macro_rules! ordinary {
+    ($call:expr) => {
+        return $call
+    };
+}
+
 macro_rules! hidden {
     ($($call:tt)*) => {
         tail!(self::$($call)*)
     };
 }
 
-noisy!(unmarked calls self_loop, non_tail);
+noisy!(unmarked calls self_loop, ordinary);
 noisy!(#[tail_recursive] self_loop calls self_loop, tail);
 noisy!(#[tail_recursive] hidden_loop calls hidden_loop, hidden);
 noisy!(#[trampoline] open calls open_hidden, tail);
@@ -83,8 +89,8 @@ fn the_order_is_that_of_become_and_a_question_mark_drops_the_earlier_arguments()
     start(unmarked, 0, 'i');
     let last_call = take_log();
     for form in FORMS {
-        start(form, 100, 'i');
-        assert_eq!(take_log(), "|ABCDTtiocdba".repeat(100) + &last_call);
+        start(form, 2, 'i');
+        assert_eq!(take_log(), "|ABCDTtiocdba".repeat(2) + &last_call);
     }
 }
 

@@ -68,7 +68,7 @@ fn const_with_a_parameter_that_has_a_destructor() {
         if n == 0 { value } else { pass(value, n - 1) }
     }
     const EMPTY: Vec<u8> = pass(Vec::new(), 20);
-    assert_eq!(on_a_small_stack(|| pass(EMPTY, DEEP)), []);
+    assert_eq!(on_a_small_stack(|| pass(EMPTY, DEEP)).len(), 0);
 }
 
 #[test]

@@ -6,20 +6,20 @@
 //! - `TAILCALL_BECOME=1` also compares the order of drops with that of the unstable `become`.
 
 mod body;
-mod package;
 mod program;
+mod source;
 
-use package::{Package, Source};
 use program::{Dialect, MISPLACED, Program};
+use source::Source;
 use std::env;
-use std::process::Command;
+use tailcall_tests::package::{Build, Package, RUNTIME};
 
 /// Enough to spread the cost of starting rustc, while its memory stays small.
 const PROGRAMS_PER_FILE: usize = 70;
 
 #[test]
 fn marked_programs_agree_with_unmarked_ones() {
-    let package = Package::new("agree", with_become());
+    let package = package("agree");
     for programs in programs().chunks(PROGRAMS_PER_FILE) {
         let mut source = Source::new(with_become());
         let mut arms = String::new();
@@ -40,18 +40,17 @@ fn marked_programs_agree_with_unmarked_ones() {
             "match &*std::env::args().nth(1).unwrap() {{\n{arms}_ => panic!(\"no such seed\"),\n}}"
         ));
 
-        let build = package.build(&source);
-        if let Some(error) = build.errors.first() {
+        let build = build(&package, &source);
+        if let Some(error) = build.messages.first() {
             let seed = error.lines.iter().find_map(|&line| source.seed_at(line));
-            package.fail(&source, seed.unwrap_or(programs[0].seed), &error.text);
+            source.fail(&package, seed.unwrap_or(programs[0].seed), &error.text);
         }
         // One process each, since a stack overflow aborts.
-        let executable = build.executable.expect("a build with no errors has an executable");
         for program in programs {
-            let run = Command::new(&executable).arg(program.seed.to_string()).output().unwrap();
+            let run = build.program().arg(program.seed.to_string()).output().unwrap();
             if !run.status.success() {
                 let problem = format!("{}\n{}", run.status, String::from_utf8_lossy(&run.stderr));
-                package.fail(&source, program.seed, &problem);
+                source.fail(&package, program.seed, &problem);
             }
         }
     }
@@ -59,7 +58,7 @@ fn marked_programs_agree_with_unmarked_ones() {
 
 #[test]
 fn a_call_outside_tail_position_is_an_error_on_its_line() {
-    let package = Package::new("refuse", with_become());
+    let package = package("refuse");
     for programs in programs().chunks(PROGRAMS_PER_FILE) {
         let mut source = Source::new(false);
         for program in programs {
@@ -67,10 +66,10 @@ fn a_call_outside_tail_position_is_an_error_on_its_line() {
         }
         source.push_main("");
 
-        let errors = package.build(&source).errors;
+        let errors = build(&package, &source).messages;
         if let Some(error) = errors.iter().find(|error| error.text.contains("panicked")) {
             let seed = error.lines.iter().find_map(|&line| source.seed_at(line));
-            package.fail(&source, seed.unwrap_or(programs[0].seed), &error.text);
+            source.fail(&package, seed.unwrap_or(programs[0].seed), &error.text);
         }
         let lines = source.lines_with(MISPLACED);
         assert_eq!(lines.len(), programs.len(), "each program has one misplaced call");
@@ -79,10 +78,24 @@ fn a_call_outside_tail_position_is_an_error_on_its_line() {
             let mut on_line = errors.iter().filter(|error| error.lines.contains(&line));
             if !on_line.any(|error| error.advice.contains("non_tail!")) {
                 let problem = format!("the call on line {line} was not refused");
-                package.fail(&source, program.seed, &problem);
+                source.fail(&package, program.seed, &problem);
             }
         }
     }
+}
+
+fn package(name: &str) -> Package {
+    let package =
+        Package::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/differential"), name, 2024, RUNTIME);
+    package.write("src/harness.rs", include_str!("harness.rs"));
+    package
+}
+
+fn build(package: &Package, source: &Source) -> Build {
+    package.build_with(
+        package.cargo("build").envs(with_become().then_some(("RUSTC_BOOTSTRAP", "1"))),
+        &source.text(),
+    )
 }
 
 fn programs() -> Vec<Program> {

@@ -1,6 +1,7 @@
 //! Instruments for the tests and benchmarks: a stack gauge, a log of drops and a tiny executor.
 
 pub mod library;
+pub mod package;
 
 use std::cell::{Cell, RefCell};
 use std::hint::black_box;

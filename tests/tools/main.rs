@@ -1,1 +1,108 @@
+//! The library as cargo, rustdoc and the optimiser see it.
 
+use std::fs;
+use tailcall_tests::package::{Package, RUNTIME};
+
+/// A program that uses every form, in the syntax that all editions share.
+const EVERY_FORM: &str = include_str!("../programs/every_form.rs");
+
+fn package(name: &str, edition: u32, dependencies: &str) -> Package {
+    Package::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/users"), name, edition, dependencies)
+}
+
+#[test]
+fn every_edition() {
+    for edition in [2018, 2021, 2024] {
+        let build = package(&format!("edition{edition}"), edition, RUNTIME).build(EVERY_FORM);
+        assert!(build.program().status().unwrap().success());
+    }
+}
+
+#[test]
+fn a_renamed_dependency() {
+    let dependency = format!(
+        "{}\ntco.package = 'tailcall-runtime'",
+        RUNTIME.replacen("tailcall-runtime", "tco", 1)
+    );
+    let source = EVERY_FORM
+        .replace("tailcall_runtime", "tco")
+        .replace("#[trampoline(open)]", "#[trampoline(open, crate = tco)]")
+        .replace("#[trampoline]", "#[trampoline(crate = ::tco)]")
+        .replace("#[tail_recursive]", "#[tail_recursive(crate = tco)]");
+    assert!(
+        package("renamed", 2024, &dependency).build(&source).program().status().unwrap().success()
+    );
+}
+
+#[test]
+fn a_panic_and_its_backtrace_show_the_users_line_and_function() {
+    let source = "#[tailcall_runtime::trampoline]
+        fn ping(n: u32) -> u32 { pong(n) }
+        #[tailcall_runtime::trampoline]
+        fn pong(n: u32) -> u32 { assert!(n > 0); ping(n - 1) }
+        fn main() { ping(10_000); }";
+    let run = package("panics", 2024, RUNTIME)
+        .build(source)
+        .program()
+        .env("RUST_BACKTRACE", "1")
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&run.stderr).replace('\\', "/");
+    assert!(report.contains("panicked at src/main.rs:4:34"), "{report}");
+    assert!(report.contains("::pong\n"), "{report}");
+}
+
+#[test]
+fn rustdoc_shows_signatures_as_written_and_nothing_hidden() {
+    let package = package("documented", 2024, RUNTIME);
+    package.write("src/lib.rs", &EVERY_FORM.replace("fn main", "pub fn run_all"));
+    assert!(package.cargo("doc").args(["--no-deps", "--quiet"]).status().unwrap().success());
+    let page = |name: &str| {
+        let html = fs::read_to_string(package.path("../target/doc/documented").join(name)).unwrap();
+        html.split('<')
+            .filter_map(|part| Some(part.split_once('>')?.1))
+            .collect::<String>()
+            .replace("&amp;", "&")
+    };
+    assert!(page("fn.sum.html").contains("pub fn sum(n: u64, (total, _): (u64, u8))"));
+    assert!(page("struct.Counter.html").contains("pub fn count(&mut self, n: u64)"));
+    assert!(page("fn.dispatch.html").contains("pub fn dispatch(n: u64, stage: &dyn Stage)"));
+    for name in
+        ["index.html", "all.html", "struct.Counter.html", "trait.Stage.html", "parity/index.html"]
+    {
+        let text = page(name).to_lowercase();
+        assert!(!text.contains("tailcall") && !text.contains("trampoline"), "{name}: {text}");
+    }
+}
+
+/// The assembly is the same on every run, so this guards the speed of a handler table with no timing.
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn each_handler_ends_in_a_jump() {
+    let package = package("handlers", 2024, RUNTIME);
+    let listing = package.path("handlers.s");
+    let mut cargo = package.cargo("rustc");
+    cargo.args([
+        "--release",
+        "--message-format=json",
+        "--",
+        &format!("--emit=asm={}", listing.display()),
+        "-Ccodegen-units=1",
+    ]);
+    package.write("src/main.rs", include_str!("../programs/handlers.rs"));
+    assert!(cargo.output().unwrap().status.success());
+
+    let assembly = fs::read_to_string(listing).unwrap();
+    let functions =
+        assembly.split(".cfi_endproc").filter_map(|text| text.rsplit_once(":\n\t.cfi_startproc"));
+    let handlers: Vec<_> = functions
+        .filter(|(header, _)| {
+            header.lines().last().is_some_and(|name| name.contains("Open") && name.contains("op_"))
+        })
+        .collect();
+    assert_eq!(handlers.len(), 4);
+    for (_, code) in handlers {
+        let has = |mnemonic: &str| code.lines().any(|line| line.trim().starts_with(mnemonic));
+        assert!(has("jmpq\t*") && !has("call"), "{code}");
+    }
+}

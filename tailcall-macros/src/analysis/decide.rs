@@ -8,6 +8,7 @@ use super::sharing::{self, MAX_OPEN_ARITY, Mismatch};
 use super::survey::Use;
 use crate::diagnostics;
 use crate::model::{Home, Marker};
+use std::collections::HashSet;
 use syn::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,23 +42,13 @@ pub fn actions(facts: &Facts<'_>, cycles: &Cycles) -> (Vec<Vec<Action>>, Vec<Err
     let leads_out = cycles.calls.reversed().reachable(
         leaves.map(|(caller, _)| caller).chain(in_macro).filter(|&member| facts.open[member]),
     );
-    let judge = Judge { facts, cycles, leads_out };
-    let mut errors: Vec<Error> = Vec::new();
-    let mut decide = |caller, used: &Use| {
-        judge.decide(caller, used).unwrap_or_else(|error| {
-            errors.push(error);
-            match (used.marker, used.target) {
-                (Some(Marker::Tail), _) => Action::Return,
-                (_, Target::Member(callee)) => Action::KeepMember(callee),
-                _ => Action::Keep,
-            }
-        })
-    };
+    let mut judge =
+        Judge { facts, cycles, leads_out, mismatched: HashSet::new(), errors: Vec::new() };
     let surveys = facts.surveys.iter().enumerate();
     let actions = surveys
-        .map(|(caller, survey)| survey.uses.iter().map(|used| decide(caller, used)).collect())
+        .map(|(caller, survey)| survey.uses.iter().map(|used| judge.action(caller, used)).collect())
         .collect();
-    (actions, errors)
+    (actions, judge.errors)
 }
 
 /// Whether an open function makes this call of a non-member through the runtime.
@@ -74,31 +65,45 @@ struct Judge<'a> {
     cycles: &'a Cycles,
     /// For each member, whether a chain that enters it can go on outside the group.
     leads_out: Vec<bool>,
+    /// The cycles that have been reported as unable to share a loop.
+    mismatched: HashSet<usize>,
+    errors: Vec<Error>,
+}
+
+/// What a use that is refused becomes, so that no second error follows from it.
+fn refused(used: &Use) -> Action {
+    match (used.marker, used.target) {
+        (Some(Marker::Tail), _) => Action::Return,
+        (_, Target::Member(callee)) => Action::KeepMember(callee),
+        _ => Action::Keep,
+    }
 }
 
 impl Judge<'_> {
-    fn decide(&self, caller: usize, used: &Use) -> Result<Action, Error> {
-        let action = match (used.marker, used.position, used.target) {
-            (Some(Marker::NonTail), _, Target::Member(callee)) => Action::KeepMember(callee),
-            (Some(Marker::NonTail), ..) => Action::Keep,
+    fn action(&mut self, caller: usize, used: &Use) -> Action {
+        let decision = match (used.marker, used.position, used.target) {
+            (Some(Marker::NonTail), _, Target::Member(callee)) => Ok(Action::KeepMember(callee)),
+            (Some(Marker::NonTail), ..) => Ok(Action::Keep),
             (Some(Marker::Tail), Position::Before(Work::OtherBody(body)), _) => {
-                return Err(diagnostics::tail_in_other_body(&used.tokens, body));
+                Err(diagnostics::tail_in_other_body(&used.tokens, body))
             }
-            (_, _, Target::Member(callee)) => self.member(caller, callee, used)?,
-            _ => self.non_member(caller, used)?,
+            (_, _, Target::Member(callee)) => self.member(caller, callee, used),
+            _ => self.non_member(caller, used),
         };
-        match (&used.guard, action) {
-            (Some(guard), Action::Jump(_) | Action::ExitTo(_) | Action::Exit(_))
-                if used.marker.is_none() =>
-            {
-                Err(diagnostics::under_guard(&used.tokens, guard))
-            }
-            _ => Ok(action),
+        let action =
+            decision.map_err(|error| self.errors.push(error)).unwrap_or_else(|()| refused(used));
+        if used.marker.is_none()
+            && matches!(action, Action::Jump(_) | Action::ExitTo(_) | Action::Exit(_))
+        {
+            self.errors.extend(
+                used.guard.iter().map(|guard| diagnostics::under_guard(&used.tokens, guard)),
+            );
         }
+        action
     }
 
-    fn member(&self, caller: usize, callee: usize, used: &Use) -> Result<Action, Error> {
-        let Self { facts, cycles, .. } = self;
+    fn member(&mut self, caller: usize, callee: usize, used: &Use) -> Result<Action, Error> {
+        let Self { facts, cycles, .. } = *self;
         let (from, to) = (&facts.group.members[caller], &facts.group.members[callee]);
         let together = |numbers: &[usize]| numbers[caller] == numbers[callee];
         let (marked, recursive) = (used.marker.is_some(), together(&cycles.certain));
@@ -134,19 +139,24 @@ impl Judge<'_> {
         if !marked && !recursive {
             return Ok(Action::KeepMember(callee));
         }
-        if used.call.is_some_and(|call| call.other_generics) {
+        let mismatch =
+            facts.needs[caller].mismatch(&facts.needs[callee]).filter(|_| caller != callee);
+        if mismatch.is_some() && recursive && !self.mismatched.insert(cycles.certain[caller]) {
+            return Ok(refused(used));
+        }
+        if mismatch.is_none() && used.call.is_some_and(|call| call.other_generics) {
             return Err(diagnostics::other_generics(&used.tokens, to));
         }
         let closed =
             [from, to].into_iter().find_map(|member| Some((member, sharing::why_closed(member)?)));
-        match (facts.needs[caller].mismatch(&facts.needs[callee]), closed) {
+        match (mismatch, closed) {
             (Some(Mismatch::TrackCaller), _) => Err(diagnostics::tracks_caller(from, to)),
             (Some(mismatch), _) => Err(diagnostics::cannot_share(&used.tokens, from, to, mismatch)),
             (None, Some((member, reason))) if facts.group.open => {
                 Err(diagnostics::cannot_be_open(member, reason))
             }
             // Another call of the cycle is at fault, and has its own error.
-            (None, _) => Ok(if marked { Action::Return } else { Action::KeepMember(callee) }),
+            (None, _) => Ok(refused(used)),
         }
     }
 

@@ -90,14 +90,6 @@ pub fn plan(group: &Group) -> Plan {
         needs: group.members.iter().map(Needs::of).collect(),
         open,
     };
-    // The step of an open function runs its body as an `async` block, where these would compile.
-    let awaits = facts
-        .surveys
-        .iter()
-        .zip(&facts.open)
-        .filter(|(_, open)| **open)
-        .flat_map(|(survey, _)| &survey.awaits);
-    errors.extend(awaits.map(|&keyword| diagnostics::await_in_open_function(keyword)));
     cycles::settle_namesakes(&mut facts);
     let cycles = Cycles::find(&facts);
     let (actions, call_errors) = decide::actions(&facts, &cycles);
@@ -105,6 +97,13 @@ pub fn plan(group: &Group) -> Plan {
         errors = call_errors;
     }
     let units = units::units(&facts, &cycles, &actions);
+    // A step runs its body as an `async` block, where the compiler would accept these.
+    let in_steps = units.iter().filter(|unit| unit.leaves).flat_map(|unit| &unit.members);
+    errors.extend(
+        in_steps
+            .flat_map(|&member| &facts.surveys[member].awaits)
+            .map(|&keyword| diagnostics::await_in_open_function(keyword)),
+    );
     let has_macros: Vec<bool> = facts.surveys.iter().map(|survey| survey.has_macros).collect();
 
     let is_idle = !group.open

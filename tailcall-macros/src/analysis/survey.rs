@@ -28,7 +28,7 @@ pub struct Survey {
     pub malformed: bool,
     /// Each `.await` in the function's own body.
     pub awaits: Vec<Span>,
-    /// It has a `return` or a `?`.
+    /// It has a `return`, a `?` or an `.await`.
     pub returns_early: bool,
 }
 
@@ -98,8 +98,9 @@ impl Visitor for Surveyor<'_> {
         }
         let name = call.filter(|call| call.receiver().is_none()).and_then(|call| call.name());
         let is_outside = matches!(target, Target::Outside(_));
-        self.survey.shadows_member |=
-            is_outside && name.is_some_and(|name| self.resolver.member(name).is_some());
+        self.survey.shadows_member |= is_outside
+            && !self.survey.malformed
+            && name.is_some_and(|name| self.resolver.member(name).is_some());
         let may_fail =
             !is_outside || site.marker.is_some() || (call.is_some() && site.position.is_tail());
         self.survey.uses.push(Use {
@@ -115,9 +116,9 @@ may_be_standard: site.marker.is_none() && call.is_some_and(|call| matches!(call.
     }
 
     fn control_flow(&mut self, expr: &Expr) {
-        match expr {
-            Expr::Await(awaited) => self.survey.awaits.push(awaited.await_token.span),
-            _ => self.survey.returns_early = true,
+        self.survey.returns_early = true;
+        if let Expr::Await(awaited) = expr {
+            self.survey.awaits.push(awaited.await_token.span);
         }
     }
 

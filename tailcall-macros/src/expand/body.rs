@@ -141,8 +141,8 @@ impl<'a> Lowering<'a> {
             return quote!(#allow let _ = #path;);
         }
         // Only a call can infer an `impl Trait`.
-        let (call, result) = (call_as(function, quote!(#path(#(#values),*))), local("result"));
-        quote!(#allow if false { let #result = #call; #rt::core::mem::forget(#result); loop {} })
+        let call = checks::never_run(rt, function, &call_as(function, quote!(#path(#(#values),*))));
+        quote!(#allow #call)
     }
 }
 

@@ -185,14 +185,40 @@ pub fn is_not_a_variable(name: &Ident) -> TokenStream {
 }
 
 /// A call that asks of its surroundings what the call that became a jump did.
-pub fn stand_in(callee: &Function, is_self_call: bool, span: Span) -> Option<TokenStream> {
-    let deprecated = callee.attrs_named(&["deprecated"]).next().filter(|_| !is_self_call);
-    (callee.is_unsafe() || deprecated.is_some()).then(|| {
-        let (safety, defined) = (generated(&callee.sig.safety), generated(callee.ident()));
-        let called = generated_at(callee.ident().clone(), span);
+pub fn stand_in(
+    lowering: &Lowering<'_>,
+    caller: Option<usize>,
+    callee: usize,
+    span: Span,
+) -> Option<TokenStream> {
+    let (function, rt) = (&lowering.group.members[callee], &lowering.rt);
+    let is_deprecated =
+        caller != Some(callee) && function.attrs_named(&["deprecated"]).next().is_some();
+    if !function.is_unsafe() && !is_deprecated {
+        return None;
+    }
+    if lowering.slots.is_none() {
+        // The real call would need a name for the type of an `impl Trait` parameter.
+        let (defined, called) =
+            (generated(function.ident()), generated_at(function.ident().clone(), span));
         let call = quote_spanned!(span=> #called());
-        quote!({ #deprecated const #safety fn #defined() {} #call; })
-    })
+        return Some(quote!({ const unsafe fn #defined() {} #call; }));
+    }
+    let (path, types) = (
+        names::respan(own_path(lowering.group, callee), &|_| span),
+        lowering.jumps.parameter_types(callee),
+    );
+    let arguments = quote!(#(#rt::unreachable::<#types>()),*);
+    Some(never_run(rt, function, &quote_spanned!(span=> #path(#arguments))))
+}
+
+/// A call that is compiled and never made, and whose result even a `const fn` need not drop.
+pub fn never_run(rt: &Runtime<'_>, callee: &Function, call: &TokenStream) -> TokenStream {
+    if types::is_never(&callee.output()) {
+        quote!(if false { #call })
+    } else {
+        quote!(if false { #rt::forget(#call); loop {} })
+    }
 }
 
 /// Has `code` prove, by giving a variable its type, that some macro in it expanded to a jump.

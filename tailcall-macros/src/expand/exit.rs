@@ -4,7 +4,7 @@
 //! block, which drops its locals. The step makes the call once the body is over.
 
 use super::body::Lowering;
-use super::checks::{self, without_arguments};
+use super::checks;
 use super::names::{self, Runtime, generated, label, local, near};
 use crate::analysis::{Binding, Kind, Runs, Site, TYPED_EXITS, known};
 use crate::model::{Call, Callee, Function, Home, syntax, types};
@@ -23,10 +23,7 @@ pub fn to_member(
     let group = lowering.group;
     let builder = Deferring::new(&lowering.rt, call, Some((&group.members[caller], site)));
     let deferred = match call.callee {
-        Callee::Path(path) if group.home.has_free_members() => {
-            let twin = generated(&without_arguments(&path.path));
-            builder.by_pointer(&builder.twin_pointer(&twin))
-        }
+        Callee::Path(_) if group.home.has_free_members() => builder.build(Kind::Function),
         // A pointer needs `Self: Sized`, which a default method cannot assume.
         Callee::Path(_)
             if matches!(group.home, Home::Trait(_))
@@ -106,8 +103,8 @@ pub fn through_lane(is_value: &impl ToTokens, deferred: &TokenStream) -> TokenSt
 /// Runs `code`, and then makes the call that it left or ends the chain. Nothing comes after a
 /// call here, so the optimiser has no reason to keep it a call.
 pub fn land(lowering: &Lowering<'_>, code: &TokenStream) -> TokenStream {
-    let [cx, exit, taken, lanes, polled, held] =
-        ["cx", "exit", "taken", "lanes", "polled", "held"].map(local);
+    let [cx, exit, taken, lanes, polled, held, other] =
+        ["cx", "exit", "taken", "lanes", "polled", "held", "other"].map(local);
     let (rt, left, runs) = (&lowering.rt, label("left"), lowering.unit.runs);
     let mut declarations = TokenStream::new();
     let mut landing = (runs != Runs::Directly)
@@ -136,6 +133,7 @@ pub fn land(lowering: &Lowering<'_>, code: &TokenStream) -> TokenStream {
     // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
     let capture = (!matches!(lowering.group.home, Home::Closure)).then(|| quote!(move));
     let body = quote!(async #capture { #result_type #block match #rt::left::<()>().await {} });
+    let some = quote!(#rt::core::option::Option::Some);
     match runs {
         Runs::Directly => quote!(#declarations #block #landing),
         Runs::Polled => quote!(#declarations let #polled = #rt::poll_once(#body); #landing),
@@ -143,10 +141,11 @@ pub fn land(lowering: &Lowering<'_>, code: &TokenStream) -> TokenStream {
             #declarations
             let #lanes = &#rt::Lanes::new(#cx);
             let #held = (&mut #rt::MaybeUninit::uninit(), &mut #rt::MaybeUninit::uninit());
-            match #lanes.poll_once(#held, #body) {
-                #rt::Outcome::Value(#held) => #held.resume(),
-                #rt::Outcome::Other(#held) => #held.resume(),
-                #rt::Outcome::Polled(#polled) => #landing,
+            let (#held, #other, #polled) = #lanes.poll_once(#held, #body);
+            match (#held, #other) {
+                (#some(#held), #other) => { #rt::forget((#other, #polled)); #held.resume() }
+                (_, #some(#held)) => { #rt::forget(#polled); #held.resume() }
+                _ => #landing,
             };
         },
     }
@@ -185,11 +184,6 @@ impl<'a> Deferring<'a> {
             (_, Callee::Value(value)) => self.value(value),
             (_, Callee::Path(path)) => self.by_pointer(&pointer_to(&self.rt, kind, path)),
         }
-    }
-
-    fn twin_pointer(&self, twin: &TokenStream) -> TokenStream {
-        let turbofish = self.call.turbofish();
-        quote_spanned!(self.span=> #twin::Open::pointer #turbofish())
     }
 
     fn by_pointer(&self, pointer: &TokenStream) -> TokenStream {

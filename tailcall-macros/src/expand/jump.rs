@@ -149,6 +149,7 @@ impl Loop {
                 quote!(#(#slots = #common;)* #next = #continuation; continue #dispatch)
             }
         };
+
         Departure { prepare: quote!(#variable = #packed;), transfer }
     }
 

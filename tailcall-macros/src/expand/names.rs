@@ -45,7 +45,7 @@ pub fn generated(tokens: &impl ToTokens) -> TokenStream {
     respan(tokens.to_token_stream(), &near)
 }
 
-fn respan(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
+pub fn respan(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
     let respan_one = |token: TokenTree| {
         let mut token = match token {
             // Its span is all that says which crate it means.

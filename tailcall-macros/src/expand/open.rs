@@ -301,11 +301,11 @@ fn bounds_of(param: &GenericParam) -> TokenStream {
 }
 
 fn hidden_attributes(group: &Group, function: &Function) -> TokenStream {
-    let in_trait_impl = matches!(&group.home, Home::Impl(header) if header.trait_path.is_some());
-    let (deprecated, allow) = (
-        function.attrs_named(&["deprecated"]).filter(|_| !in_trait_impl),
-        allow_deprecated(function),
-    );
+    // A call of a free function imports it, and a trait impl's methods take the trait's word.
+    let warns = matches!(&group.home, Home::Trait(_))
+        || matches!(&group.home, Home::Impl(header) if header.trait_path.is_none());
+    let (deprecated, allow) =
+        (function.attrs_named(&["deprecated"]).filter(|_| warns), allow_deprecated(function));
     quote!(#[doc(hidden)] #(#deprecated)* #allow)
 }
 

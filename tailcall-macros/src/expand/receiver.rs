@@ -68,7 +68,7 @@ pub fn adjust(
             let fields = (0..types.len()).map(syn::Index::from);
             let borrow = quote_spanned! {span=>
                 use #rt::Autoref as _;
-                let (#adjusted, #rest) = #receiver.#method(#rt::core::marker::PhantomData::<#target>, #pack_rest::<#(#types),*>(#args));
+                let (#adjusted, #rest) = #receiver.#method::<#target, _, _>(#pack_rest::<#(#types),*>(#args));
             };
             return (borrow, quote_spanned!(span=> #pack(#adjusted, #(#rest.#fields),*)));
         }

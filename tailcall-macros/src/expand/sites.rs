@@ -111,7 +111,7 @@ pub fn jump(
             (TokenStream::new(), quote_spanned!(near(span)=> #pack(#args)))
         }
     };
-    let stand_in = checks::stand_in(function, caller == Some(callee), span);
+    let stand_in = checks::stand_in(lowering, caller, callee, span);
     let Departure { prepare, transfer } =
         lowering.jumps.jump(&lowering.rt, caller, callee, &packed);
     Departure { prepare: quote!(#stand_in #borrow #prepare), transfer }

@@ -1,0 +1,58 @@
+//! Calls from open functions that cannot be guaranteed.
+#![allow(dead_code)]
+use tailcall_runtime::{tail, tail_fn, trampoline};
+
+fn plain(n: u64) -> u64 {
+    n
+}
+
+fn take(n: u64) -> u64 {
+    n
+}
+
+static TABLE: [fn(u64) -> u64; 1] = [plain];
+
+#[trampoline]
+fn caller(n: u64) -> u64 {
+    match n {
+        0 => plain(n), //~ mark the callee `#[trampoline]`, or wrap the call in `non_tail!(..)`
+        1 => 1 + callee(n), //~ from one open function to another
+        _ => tail!(TABLE[0](n)), //~ `#[trampoline] type` alias
+    }
+}
+
+#[trampoline]
+fn callee(n: u64) -> u64 {
+    let closure = |n: u64| n;
+    tail!(closure(n)) //~ `#[trampoline] type` alias
+}
+
+#[trampoline]
+fn standard_name(n: u64) -> u64 {
+    take(n) //~ not open
+}
+
+#[trampoline]
+fn other_result(n: u64) {
+    callee(n); //~ return different types
+}
+
+#[trampoline]
+type Step = fn(u64) -> u64;
+
+const UNMARKED: Step = tail_fn!(plain); //~ not open
+const CLOSURE: Step = tail_fn!(|n: u64| -> u64 { 1 + callee(n) }); //~ from one open function to another
+
+#[trampoline(open)]
+trait Stage {
+    fn run(&self) {}
+}
+
+impl Stage for () {} //~ mark_this_impl_and_its_trait_trampoline_open
+
+#[trampoline]
+fn closed_method(text: &str) -> usize {
+    tail!(text.len()) //~ len_marked_trampoline_open
+}
+
+fn main() {}

@@ -1,0 +1,65 @@
+//! The marks hide no warning.
+use tailcall_runtime::{tail_recursive, trampoline};
+
+#[tail_recursive]
+fn lone(n: u64, spare: u8) { //~ unused variable: `spare`
+    if n > 0 {
+        lone(n - 1, 0);
+    }
+}
+
+#[tail_recursive]
+fn unused_lone() { //~ `unused_lone` is never used
+    unused_lone();
+}
+
+#[trampoline]
+mod group {
+    pub fn first(n: u64, spare: u8) { //~ unused variable: `spare`
+        if n > 0 {
+            old(n); //~ deprecated
+        }
+    }
+
+    #[deprecated]
+    fn old(mut n: u64) { //~ does not need to be mutable
+        first(n - 1, 0);
+    }
+
+    fn ping() { //~ `ping` is never used
+        pong();
+    }
+
+    fn pong() { //~ `pong` is never used
+        ping();
+    }
+
+    pub unsafe fn risky(byte: *const u8) -> u8 {
+        if *byte == 0 { 0 } else { unsafe { riskier(byte) } } //~ dereference of raw pointer
+    }
+
+    unsafe fn riskier(byte: *const u8) -> u8 {
+        unsafe { risky(byte) }
+    }
+}
+
+#[trampoline]
+fn open(spare: u8) { //~ unused variable: `spare`
+    old(); //~ deprecated
+}
+
+#[trampoline]
+#[deprecated]
+fn old() {}
+
+#[trampoline]
+fn unused_open() { //~ `unused_open` is never used
+    open(0);
+}
+
+fn main() {
+    lone(1, 0);
+    group::first(1, 0);
+    unsafe { group::risky(&0) };
+    open(0);
+}
