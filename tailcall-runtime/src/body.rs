@@ -3,8 +3,9 @@
 //! The body is an `async` block that is polled once: `return` and `?` work in it as written, and
 //! waiting forever is the one safe way out of it that needs no value.
 
-use crate::chain::{Buffers, Chain, Lanes, Outcome};
+use crate::chain::{Chain, Held, Lanes};
 use core::convert::Infallible;
+use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::pin::{Pin, pin};
 use core::task::{Context, Poll, Waker};
@@ -23,21 +24,25 @@ pub fn finish<K, R>(cx: Chain<'_, K, R>, outcome: Poll<R>) {
     }
 }
 
-impl<'t, R> Lanes<'t, R> {
-    /// [`poll_once`] for a body that may call [`Self::hold`].
+impl<R> Lanes<'_, '_, R> {
+    /// [`poll_once`] for a body that may call [`Self::hold`], which also returns what it left in
+    /// the lane for values and in the other.
     ///
-    /// The body holds each such call across an `await`, so room for the body is room for the call.
+    /// The body awaits a future as large as each such call, so room for it is room for the call.
     #[inline(always)]
-    pub fn poll_once<'b, Body: Future<Output = R>>(
-        &'b self,
-        buffers: Buffers<'b, Body>,
+    pub fn poll_once<Body: Future<Output = R>>(
+        &self,
+        _room: PhantomData<Body>,
         body: Body,
-    ) -> Outcome<'b, Poll<R>> {
-        self.collect(
-            buffers,
-            #[inline(always)]
-            || poll_once(body),
-        )
+    ) -> (Poll<R>, Option<Held<'_>>, Option<Held<'_>>) {
+        let (polled, value, other);
+        {
+            let body = pin!(body);
+            polled = body.poll(&mut const { Context::from_waker(Waker::noop()) });
+            // Before the body's locals are dropped, so that a panic there drops the call too.
+            (value, other) = (self.close(true), self.close(false));
+        }
+        (polled, value, other)
     }
 }
 

@@ -97,9 +97,9 @@ macro_rules! arity {
 
             /// A closure that calls a step.
             #[inline(always)]
-            pub fn closure<'t, 'k: 't, R, F: 't, $($A: 't),*>(step: F) -> Callee<'t, 'k, R, ($($A,)*), F>
+            pub fn closure<'t, 'k: 't, R, F, $($A: 't),*>(step: F) -> Callee<'t, 'k, R, ($($A,)*), F>
             where
-                F: FnOnce(Cx<'t, 'k, R>, $(Arg<'t, $A>),*),
+                F: FnOnce(Cx<'t, 'k, R>, $(Arg<'t, $A>),*) + 't,
             {
                 Callee::new(step)
             }

@@ -61,11 +61,13 @@ struct Frame<R> {
 /// Runs the chain that `first` starts, and returns its result.
 #[inline(always)]
 pub fn run<'k, R, First: for<'t> FnOnce(Cx<'t, 'k, R>)>(first: First) -> R {
-    let header = Header { budget: Budget::new(), parked: Slot::EMPTY };
-    let frame = Frame { header, result: UnsafeCell::new(None) };
-    let cx = Chain::at(&raw const frame as *const Header);
     // A large argument is usually passed on, so there is room for the first ones too.
     let mut buffer = MaybeUninit::<(First, [u8; PARKING_BYTES])>::uninit();
+    let mut no_room = MaybeUninit::<()>::uninit();
+    // SAFETY: the frame, and so the slot, ends before the buffers do.
+    let header = Header { budget: Budget::new(), parked: unsafe { Slot::over(&mut no_room) } };
+    let frame = Frame { header, result: UnsafeCell::new(None) };
+    let cx = Chain::at(&raw const frame as *const Header);
     {
         // SAFETY: the loan ends with this block.
         let _loan = unsafe { frame.header.parked.lend(&mut buffer) };
@@ -199,56 +201,28 @@ unsafe fn release<'t, C: Deferred<'t, R>, R, const FROM_LANE: bool>(
 /// Where a step's tail call waits while its locals are dropped, when a macro hides the call's type.
 ///
 /// The optimiser sees through a slot whose calls all have one type, so the calls of function
-/// values, such as a table's, have a slot of their own.
-pub struct Lanes<'t, R> {
+/// values, such as a table's, have a slot of their own. It could not if the lanes had a
+/// destructor, since the code that runs one during a panic is not inlined.
+pub struct Lanes<'b, 't, R> {
     values: Slot,
     others: Slot,
     chain: Cx<'t, 't, R>,
-    invariant: PhantomData<Cell<R>>,
+    borrows: PhantomData<(&'b mut (), Cell<R>)>,
 }
 
 /// The buffers of [`Lanes`], the second as large as a `Room`.
-pub(crate) type Buffers<'b, Room> =
-    (&'b mut MaybeUninit<[u8; PARKING_BYTES]>, &'b mut MaybeUninit<Room>);
+type Buffers<'b, Room> = (&'b mut MaybeUninit<[u8; PARKING_BYTES]>, &'b mut MaybeUninit<Room>);
 
-/// The calls that a body left in the lane for values and in the other, and what it returned.
-/// An enum would let the optimiser merge the two calls, and then it could see through neither.
-pub(crate) type Outcome<'b, T> = (Option<Held<'b>>, Option<Held<'b>>, T);
-
-impl<'t, R> Lanes<'t, R> {
-    /// Lanes that lead to `cx`.
+impl<'b, 't, R> Lanes<'b, 't, R> {
+    /// Lanes that lead to `cx`, and the type of their room, for inference.
     #[inline(always)]
-    pub fn new<K>(cx: Chain<'t, K, R>) -> Self {
-        Self {
-            values: Slot::EMPTY,
-            others: Slot::EMPTY,
-            chain: cx.capturing(),
-            invariant: PhantomData,
-        }
-    }
-
-    /// Runs `body`, which may call [`Self::hold`].
-    #[inline(always)]
-    pub(crate) fn collect<'b, Room, T>(
-        &'b self,
+    pub fn new<K, Room>(
+        cx: Chain<'t, K, R>,
         (small, large): Buffers<'b, Room>,
-        body: impl FnOnce() -> T,
-    ) -> Outcome<'b, T> {
-        // SAFETY: the loans end with this function.
-        let _loans = unsafe { (self.values.lend(small), self.others.lend(large)) };
-        let result = body();
-        // SAFETY: the loans end before anything else can run, and `Held` keeps the buffers borrowed.
-        let (value, other) = unsafe { (self.values.take(), self.others.take()) };
-        (self.held(value), self.held(other), result)
-    }
-
-    #[inline(always)]
-    #[allow(clippy::manual_map, reason = "`map` is a call in a debug build")]
-    fn held(&self, call: Option<Taken>) -> Option<Held<'_>> {
-        match call {
-            Some(call) => Some(Held { call, header: self.chain.header, borrows: PhantomData }),
-            None => None,
-        }
+    ) -> (Self, PhantomData<Room>) {
+        // SAFETY: the lanes keep both buffers borrowed.
+        let (values, others) = unsafe { (Slot::over(small), Slot::over(large)) };
+        (Self { values, others, chain: cx.capturing(), borrows: PhantomData }, PhantomData)
     }
 
     /// Leaves `call` to be made once the body that awaits the result has been dropped.
@@ -261,9 +235,22 @@ impl<'t, R> Lanes<'t, R> {
         unsafe { lane.put(call, release::<C, R, true>) };
         left()
     }
+
+    /// Closes one lane, and returns its call. An enum of the two would let the optimiser merge
+    /// their calls, and then it could see through neither.
+    #[inline(always)]
+    #[allow(clippy::manual_map, reason = "`map` is a call in a debug build")]
+    pub(crate) fn close(&self, is_value: bool) -> Option<Held<'_>> {
+        let lane = if is_value { &self.values } else { &self.others };
+        // SAFETY: `Held` keeps the lanes, and so their buffers, borrowed.
+        match unsafe { lane.close() } {
+            Some(call) => Some(Held { call, header: self.chain.header, borrows: PhantomData }),
+            None => None,
+        }
+    }
 }
 
-/// The call that was left in a lane. It borrows the lanes, and so `'t`, and the buffer.
+/// The call that was left in a lane. It borrows the lanes, and so outlives neither them nor `'t`.
 pub struct Held<'b> {
     call: Taken,
     header: *const Header,

@@ -29,6 +29,6 @@ pub mod __private {
     pub use crate::value::*;
     pub use core;
     pub use core::marker::PhantomData;
-    pub use core::mem::{ManuallyDrop, MaybeUninit, forget};
+    pub use core::mem::{ManuallyDrop, MaybeUninit};
     pub use tailcall_macros::{expand_non_tail, expand_tail, expand_tail_fn};
 }

@@ -73,7 +73,7 @@ pub(crate) unsafe fn read<T>(bytes: *mut u8) -> T {
 /// At most one value, stored unaligned in a buffer that a caller's frame lends.
 pub(crate) struct Slot {
     bytes: Shared<*mut u8>,
-    /// One more than the size of the buffer, so that nothing fits while there is none.
+    /// One more than the size of the buffer, so that nothing at all fits once it is zero.
     limit: Shared<usize>,
     occupant: Shared<Option<Release>>,
 }
@@ -82,11 +82,29 @@ pub(crate) struct Slot {
 struct Unaligned<T>(T);
 
 impl Slot {
-    pub(crate) const EMPTY: Self = Self {
-        bytes: Shared::new(core::ptr::null_mut()),
-        limit: Shared::new(0),
-        occupant: Shared::new(None),
-    };
+    /// # Safety
+    ///
+    /// The slot must not be used after the borrow of `buffer` ends.
+    #[inline(always)]
+    pub(crate) unsafe fn over<Room>(buffer: &mut MaybeUninit<Room>) -> Self {
+        Self {
+            bytes: Shared::new(&raw mut *buffer as *mut u8),
+            limit: Shared::new(const { size_of::<Room>() + 1 }),
+            occupant: Shared::new(None),
+        }
+    }
+
+    /// Takes the value, and never holds another.
+    ///
+    /// # Safety
+    ///
+    /// The result must not outlive the buffer.
+    #[inline(always)]
+    pub(crate) unsafe fn close(&self) -> Option<Taken> {
+        self.limit.set(0);
+        // SAFETY: nothing fits any more, so the buffer will not be written again.
+        unsafe { self.take() }
+    }
 
     #[inline(always)]
     pub(crate) fn fits<T>(&self) -> bool {
@@ -115,7 +133,7 @@ impl Slot {
     /// # Safety
     ///
     /// The value must fit, `release` must be for a `T`, and whatever the value borrows must
-    /// outlive the current loan's buffer.
+    /// outlive the slot's use of the current buffer.
     #[inline(always)]
     pub(crate) unsafe fn put<T>(&self, value: T, release: Release) {
         // SAFETY: the buffer is live while it is lent, and the caller vouches for its size.
@@ -127,6 +145,7 @@ impl Slot {
     ///
     /// The result must be resumed or dropped before the buffer is written again or freed.
     #[inline(always)]
+    #[allow(clippy::question_mark, reason = "`?` is a call in a debug build")]
     pub(crate) unsafe fn take(&self) -> Option<Taken> {
         let Some(release) = self.occupant.get() else { return None };
         self.occupant.set(None);

@@ -11,6 +11,7 @@ fn every_position_of_a_value() {
         match n % 10 {
             _ if n == 0 => true,
             0 => (visit(n - 1)),
+            // SAFETY: nothing in it is unsafe.
             1 => unsafe { visit(n - 1) },
             2 => n > 0 && visit(n - 1),
             3 => n == 0 || visit(n - 1),
@@ -43,6 +44,7 @@ fn every_position_of_a_value() {
 }
 
 #[test]
+#[allow(clippy::never_loop)]
 fn a_statement_with_nothing_after_it() {
     #[tail_recursive]
     fn count(n: u64, calls: &mut u64) {

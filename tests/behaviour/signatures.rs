@@ -27,7 +27,7 @@ fn arguments_coerce_and_reborrow() {
 #[test]
 fn arguments_are_computed_from_the_old_parameters() {
     #[tail_recursive]
-    fn swap<'a, 'b>(a: &'a str, b: &'b str, (n, _): (u64, u8)) -> String {
+    fn swap(a: &str, b: &str, (n, _): (u64, u8)) -> String {
         if n == 0 { format!("{a}{b}") } else { swap(b, a, (n - 1, 0)) }
     }
     assert_eq!(on_a_small_stack(|| swap("a", "b", (DEEP + 1, 0))), "ba");

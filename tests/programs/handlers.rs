@@ -6,6 +6,7 @@ use tailcall_runtime::{tail, tail_fn, trampoline};
 struct Vm<'code> {
     code: &'code [u8],
     locals: [i64; 256],
+    output: Vec<i64>,
 }
 
 #[derive(Debug)]
@@ -39,6 +40,7 @@ fn op_add(vm: &mut Vm, pc: usize, top: i64) -> Result<i64, Fault> {
 #[trampoline]
 fn op_store(vm: &mut Vm, pc: usize, top: i64) -> Result<i64, Fault> {
     vm.locals[usize::from(*vm.code.get(pc + 1).ok_or(Fault)?)] = top;
+    vm.output.push(top);
     next!(vm, pc + 2, top)
 }
 
@@ -56,5 +58,5 @@ fn op_halt_if_zero(vm: &mut Vm, pc: usize, top: i64) -> Result<i64, Fault> {
 }
 
 fn main() {
-    black_box(op_add(&mut Vm { code: black_box(&[0, 3]), locals: [0; 256] }, 0, 0)).unwrap();
+    black_box(op_add(&mut Vm { code: black_box(&[0, 3]), locals: [0; 256], output: Vec::new() }, 0, 0)).unwrap();
 }

@@ -102,7 +102,13 @@ fn each_handler_ends_in_a_jump() {
         .collect();
     assert_eq!(handlers.len(), 4);
     for (_, code) in handlers {
-        let has = |mnemonic: &str| code.lines().any(|line| line.trim().starts_with(mnemonic));
-        assert!(has("jmpq\t*") && !has("call"), "{code}");
+        // A call of a named function, such as the one that grows a `Vec`, is not a handler's.
+        let lines = || code.lines().map(str::trim).filter(|line| !line.contains("@GOTPCREL"));
+        assert!(lines().any(|line| line.starts_with("jmpq\t*")), "{code}");
+        assert!(
+            !lines().any(|line| line.starts_with("callq\t*")
+                || line.contains("release") && line.starts_with("call")),
+            "{code}"
+        );
     }
 }

@@ -5,8 +5,9 @@ use std::hint::black_box;
 
 #[derive(Debug)]
 pub enum Fault {
-    BadJump,
-    BadStack,
+    Jump,
+    Stack,
+    Division,
 }
 
 #[derive(Clone, Copy)]
@@ -16,11 +17,13 @@ pub struct Machine {
     code: &'static [Instruction],
     stack: [i64; 16],
     locals: [i64; 4],
+    returns: Vec<usize>,
+    output: Vec<i64>,
 }
 
 impl Machine {
     fn fetch(&self, pc: usize) -> Result<&Instruction, Fault> {
-        self.code.get(pc).ok_or(Fault::BadJump)
+        self.code.get(pc).ok_or(Fault::Jump)
     }
 
     fn operand(&self, pc: usize) -> Result<usize, Fault> {
@@ -28,7 +31,7 @@ impl Machine {
     }
 
     fn slot(&mut self, sp: usize) -> Result<&mut i64, Fault> {
-        self.stack.get_mut(sp).ok_or(Fault::BadStack)
+        self.stack.get_mut(sp).ok_or(Fault::Stack)
     }
 }
 
@@ -42,6 +45,12 @@ macro_rules! opcodes {
             store { vm.locals[attempt!(vm.operand(pc)) % 4] = top; (pc + 1, sp.wrapping_sub(1), *attempt!(vm.slot(sp.wrapping_sub(1)))) }
             add { (pc + 1, sp.wrapping_sub(1), attempt!(vm.slot(sp.wrapping_sub(1))).wrapping_add(top)) }
             mul { (pc + 1, sp.wrapping_sub(1), attempt!(vm.slot(sp.wrapping_sub(1))).wrapping_mul(top)) }
+            sub { (pc + 1, sp.wrapping_sub(1), attempt!(vm.slot(sp.wrapping_sub(1))).wrapping_sub(top)) }
+            div { (pc + 1, sp.wrapping_sub(1), attempt!(attempt!(vm.slot(sp.wrapping_sub(1))).checked_div(top).ok_or(Fault::Division))) }
+            pop { (pc + 1, sp.wrapping_sub(1), *attempt!(vm.slot(sp.wrapping_sub(1)))) }
+            put { vm.output.push(top); (pc + 1, sp, top) }
+            call { vm.returns.push(pc + 1); (attempt!(vm.operand(pc)), sp, top) }
+            ret { (attempt!(vm.returns.pop().ok_or(Fault::Jump)), sp, top) }
             decrement { (pc + 1, sp, top - 1) }
             halve { (pc + 1, sp, top >> 1) }
             low_bit { (pc + 1, sp, top & 1) }
@@ -54,7 +63,7 @@ macro_rules! opcodes {
 macro_rules! define_opcode {
     ($state:tt $($name:ident $code:block)*) => {
         #[derive(Clone, Copy)]
-        #[allow(non_camel_case_types)]
+        #[allow(non_camel_case_types, dead_code)]
         enum Opcode { $($name,)* halt }
     };
 }
@@ -68,7 +77,7 @@ macro_rules! threaded {
 
         macro_rules! define_handlers {
             (($dollar vm:ident, $dollar pc:ident, $dollar sp:ident, $dollar top:ident) $dollar($dollar name:ident $dollar code:block)*) => {
-                static TABLE: [Handler; 11] = [$dollar($value!($dollar name),)* $value!(halt)];
+                static TABLE: [Handler; 17] = [$dollar($value!($dollar name),)* $value!(halt)];
                 $dollar(
                     $(#[$mark])?
                     fn $dollar name<'a>($dollar vm: &'a mut Machine, $dollar pc: usize, $dollar sp: usize, $dollar top: i64) -> $output {
@@ -109,7 +118,7 @@ macro_rules! itself {
     };
 }
 
-#[allow(clippy::all, unused_macros)]
+#[allow(clippy::all, unused_macros, unused_variables)]
 mod forms {
     pub mod table {
         markers!(ours);
@@ -177,12 +186,28 @@ const COLLATZ: &[Instruction] = program![
     load 2, push 3, mul, push 1, add, store 2, jump 2
 ];
 
+/// Calls a subroutine that adds a third of the square of local 0, for each value of it down to 1.
+const CALLS: &[Instruction] = program![
+    load 0, call 13, load 1, add, store 1, load 0, push 1, sub, store 0, load 0, jump_if 0, load 1, halt,
+    load 0, mul, push 3, div, ret
+];
+
 pub fn workloads(size: usize) -> Vec<Workload> {
-    let programs =
-        [("machine, sum", SUM, size / 9), ("machine, Collatz", COLLATZ, size / 1_000 + 3)];
+    let programs = [
+        ("machine, sum", SUM, size / 9),
+        ("machine, Collatz", COLLATZ, size / 1_000 + 3),
+        ("machine, calls", CALLS, size / 16),
+    ];
     let workload = |(name, code, input): (&str, &'static [Instruction], usize)| {
-        let machine =
-            move || black_box(Machine { code, stack: [0; 16], locals: [input as i64, 0, 0, 0] });
+        let machine = move || {
+            black_box(Machine {
+                code,
+                stack: [0; 16],
+                locals: [input as i64, 0, 0, 0],
+                returns: Vec::new(),
+                output: Vec::new(),
+            })
+        };
         let mut steps = 0;
         by_hand(&mut machine(), || steps += 1).unwrap();
         let forms = runs!([Table Plain Become Tailcall Tramp] |form, finish| finish(form::start(&mut machine(), 0, 0, 0)).unwrap() as u64);

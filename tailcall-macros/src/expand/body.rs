@@ -107,7 +107,7 @@ impl<'a> Lowering<'a> {
             body = quote!({ unsafe #body });
         }
 
-        let bindings = params::bind(function, values, self.renames_self);
+        let bindings = params::bind(&self.rt, function, values, self.renames_self);
         let context = hidden::member_context(self, member);
         let (rt, block, cx) = (&self.rt, label("round"), local("cx"));
         // An arm drops the body's temporaries before the parameters, as a function does.

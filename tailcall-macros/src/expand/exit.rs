@@ -107,9 +107,8 @@ pub fn land(lowering: &Lowering<'_>, code: &TokenStream) -> TokenStream {
         ["cx", "exit", "taken", "lanes", "polled", "held", "other"].map(local);
     let (rt, left, runs) = (&lowering.rt, label("left"), lowering.unit.runs);
     let mut declarations = TokenStream::new();
-    let mut landing = (runs != Runs::Directly)
-        .then(|| quote!(#rt::finish(#cx, #polled)))
-        .unwrap_or_else(|| quote!({}));
+    let mut landing =
+        if runs == Runs::Directly { quote!({}) } else { quote!(#rt::finish(#cx, #polled)) };
     if !lowering.exits.is_empty() {
         let variants: Vec<Ident> = (0..lowering.exits.len()).map(variant).collect();
         let pending = (runs != Runs::Directly).then(|| quote!(#rt::forget(#polled);));
@@ -133,15 +132,16 @@ pub fn land(lowering: &Lowering<'_>, code: &TokenStream) -> TokenStream {
     // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
     let capture = (!matches!(lowering.group.home, Home::Closure)).then(|| quote!(move));
     let body = quote!(async #capture { #result_type #block match #rt::left::<()>().await {} });
+    let [buffers, room] = ["buffers", "room"].map(local);
     let some = quote!(#rt::core::option::Option::Some);
     match runs {
         Runs::Directly => quote!(#declarations #block #landing),
         Runs::Polled => quote!(#declarations let #polled = #rt::poll_once(#body); #landing),
         Runs::WithLanes => quote! {
             #declarations
-            let #lanes = &#rt::Lanes::new(#cx);
-            let #held = (&mut #rt::MaybeUninit::uninit(), &mut #rt::MaybeUninit::uninit());
-            let (#held, #other, #polled) = #lanes.poll_once(#held, #body);
+            let #buffers = (&mut #rt::MaybeUninit::uninit(), &mut #rt::MaybeUninit::uninit());
+            let (ref #lanes, #room) = #rt::Lanes::new(#cx, #buffers);
+            let (#polled, #held, #other) = #lanes.poll_once(#room, #body);
             match (#held, #other) {
                 (#some(#held), #other) => { #rt::forget((#other, #polled)); #held.resume() }
                 (_, #some(#held)) => { #rt::forget(#polled); #held.resume() }

@@ -87,19 +87,20 @@ impl StepHeader {
                 }
             });
             generics.make_where_clause().predicates.push(parse_quote!(#ty: #chain));
-            let ty = generated(&ty);
-            (receiver, inputs) = (Some(quote!(#name: #ty,)), rest);
+            (receiver, inputs) = (Some((name.clone(), ty)), rest);
         }
         generics.params.insert(0, parse_quote!(#chain));
         let (names, types): (Vec<_>, Vec<_>) =
             inputs.iter().map(|(name, ty)| (name, generated(ty))).unzip();
         let (result, parameters) = (result_type(rt, &self.output), generated(&generics));
-        let inputs = quote!(#receiver #cx: #rt::Cx<#chain, '_, #result> #(, #names: #rt::Arg<#chain, #types>)*);
-        Signature::new(
-            quote!(#safety fn #name #parameters),
+        let inputs =
+            quote!(#cx: #rt::Cx<#chain, '_, #result> #(, #names: #rt::Arg<#chain, #types>)*);
+        Signature {
+            before: quote!(#safety fn #name #parameters),
+            receiver,
             inputs,
-            generated(&generics.where_clause),
-        )
+            after: generated(&generics.where_clause),
+        }
     }
 }
 
@@ -156,8 +157,7 @@ fn step_as(
         let signature = signature.declared();
         return quote!(#attributes #signature;);
     }
-    let (signature, code) =
-        (signature.defined(assigns_self && function.receiver().is_some()), code(header.values()));
+    let (signature, code) = (signature.defined(assigns_self), code(header.values()));
     quote!(#attributes #hints #vis #signature { #code })
 }
 

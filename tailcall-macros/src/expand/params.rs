@@ -1,8 +1,8 @@
 //! Takes parameters in under plain names, and binds the user's patterns to them again.
 
-use super::names::{self, generated, local};
+use super::names::{self, Runtime, generated, local};
 use crate::model::{Function, Mark, syntax, types};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Block, FnArg, Meta, Pat, ReceiverKind, Stmt, Token, Type, parse_quote};
@@ -95,7 +95,7 @@ fn lint_level(meta: &Meta) -> Option<Meta> {
 
 /// Once signature and body are apart, an expected lint fires in only one of them.
 fn relax_expectation(attribute: &mut Attribute) {
-    let allow = || syn::Ident::new("allow", Span::call_site());
+    let allow = || Ident::new("allow", Span::call_site());
     match &mut attribute.meta {
         Meta::List(list) if list.path.is_ident("expect") => list.path = allow().into(),
         Meta::List(list) if list.path.is_ident("cfg_attr") => {
@@ -115,16 +115,29 @@ pub fn block_like(function: &Function, code: TokenStream) -> Block {
 }
 
 /// Binds each parameter as a call would, so that they drop in a call's order, `_` included.
-pub fn bind(function: &Function, values: &[TokenStream], renames_self: bool) -> TokenStream {
+pub fn bind(
+    rt: &Runtime<'_>,
+    function: &Function,
+    values: &[TokenStream],
+    renames_self: bool,
+) -> TokenStream {
     let bind_one = |(index, (input, value)): (usize, (&FnArg, &TokenStream))| match input {
         FnArg::Receiver(syn::Receiver { mutability, self_token, .. }) if renames_self => {
-            let name = syn::Ident::new(names::RENAMED_SELF, self_token.span);
+            let name = Ident::new(names::RENAMED_SELF, self_token.span);
             quote!(let #mutability #name = #value;)
         }
         FnArg::Receiver(syn::Receiver { self_token, .. }) if syntax::text(value) != "self" => {
             quote!(#self_token = #value;)
         }
         FnArg::Receiver(_) => TokenStream::new(),
+        // Clippy would call the plain binding of a `_name` useless.
+        FnArg::Typed(syn::PatType { attrs, pat, .. })
+            if function
+                .param_ident(index)
+                .is_some_and(|name| name.to_string().starts_with('_')) =>
+        {
+            quote!(#(#attrs)* let #pat = #rt::after((), #value);)
+        }
         FnArg::Typed(syn::PatType { attrs, pat, .. }) if function.param_ident(index).is_some() => {
             quote!(#(#attrs)* let #pat = #value;)
         }
@@ -157,23 +170,36 @@ pub fn turbofish(function: &Function) -> TokenStream {
 
 /// A generated signature, whose `self` is `mut` only where it has a body that assigns it.
 pub struct Signature {
-    before: TokenStream,
-    inputs: TokenStream,
-    after: TokenStream,
+    /// Up to the parameters.
+    pub before: TokenStream,
+    pub receiver: Option<(Ident, Type)>,
+    pub inputs: TokenStream,
+    pub after: TokenStream,
 }
 
 impl Signature {
-    pub fn new(before: TokenStream, inputs: TokenStream, after: TokenStream) -> Self {
-        Self { before, inputs, after }
-    }
-
     pub fn declared(&self) -> TokenStream {
         self.defined(false)
     }
 
     pub fn defined(&self, assigns_self: bool) -> TokenStream {
-        let (Self { before, inputs, after }, mutability) =
-            (self, assigns_self.then(<Token![mut]>::default));
-        quote!(#before(#mutability #inputs) #after)
+        let Self { before, receiver, inputs, after } = self;
+        let receiver = receiver.iter().map(|(this, ty)| receiver_parameter(this, ty, assigns_self));
+        quote!(#before(#(#receiver,)* #inputs) #after)
+    }
+}
+
+/// In its short form wherever it has one, as Clippy asks.
+fn receiver_parameter(this: &Ident, ty: &Type, is_mutable: bool) -> TokenStream {
+    let (mutability, written) = (is_mutable.then(<Token![mut]>::default), generated(ty));
+    match types::as_reference(ty) {
+        Some(syn::TypeReference { lifetime, mutability, elem, .. })
+            if !is_mutable && syntax::text(elem) == "Self" =>
+        {
+            let borrow = generated(&quote!(&#lifetime #mutability));
+            quote!(#borrow #this)
+        }
+        _ if syntax::text(ty) == "Self" => quote!(#mutability #this),
+        _ => quote!(#mutability #this: #written),
     }
 }

@@ -51,21 +51,24 @@ pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
             generated(&slots.generics.where_clause),
             generated(&slots.output),
         );
+        let values = inputs.iter().map(|(name, _)| name.to_token_stream()).collect();
+        let receiver = receiver.map(|_| inputs.remove(0));
         let (names, types): (Vec<_>, Vec<_>) =
-            inputs.iter().map(|(name, ty)| (name.to_token_stream(), generated(ty))).unzip();
-        let signature = params::Signature::new(
-            quote!(#constness #asyncness #safety fn #name #generics),
-            quote!(#(#names: #types),*),
-            quote!(-> #output #bounds),
-        );
-        (signature, lowering.code(names))
+            inputs.iter().map(|(name, ty)| (name, generated(ty))).unzip();
+        let signature = params::Signature {
+            before: quote!(#constness #asyncness #safety fn #name #generics),
+            receiver,
+            inputs: quote!(#(#names: #types),*),
+            after: quote!(-> #output #bounds),
+        };
+        (signature, lowering.code(values))
     };
     let inline = members()
         .flat_map(|member| member.attrs_named(&["inline"]))
         .any(|hint| !syntax::mentions(hint, "never"))
         .then(|| quote!(#[inline]));
     let features = first.attrs_named(&["target_feature"]);
-    let defined = signature.defined(receiver.is_some());
+    let defined = signature.defined(true);
     let function = quote!(#inline #(#features)* #defined { #code });
 
     items.support.extend(definition);

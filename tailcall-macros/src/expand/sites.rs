@@ -67,7 +67,8 @@ impl Visitor for Rewriter<'_, '_> {
                 quote!(if true { #transfer })
             }
             _ if must_not_diverge => quote!(if true { #transfer } else { #rt::unreachable() }),
-            _ => transfer,
+            // Behind a `loop`, Clippy does not see an exit that makes the user's `else` redundant.
+            _ => quote!(loop { #transfer }),
         };
         *site.expr = Expr::Verbatim(quote!({ #prepare #transfer }));
         true

@@ -1,6 +1,6 @@
 //! Safe code cannot make a call wait for longer than its borrows last.
 #![allow(dead_code)]
-use tailcall_runtime::__private::{self as runtime, Arg, Cx, Lanes, PhantomData, ValueFallback as _};
+use tailcall_runtime::__private::{self as runtime, Arg, Cx, Lanes, MaybeUninit, PhantomData, ValueFallback as _};
 use tailcall_runtime::{tail, tail_fn, tail_recursive, trampoline};
 
 #[tail_recursive]
@@ -67,7 +67,8 @@ fn a_value_by_hand<'t>(cx: Cx<'t, 't, usize>, then: std::rc::Rc<Then>) {
 fn a_lane_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
     let call = runtime::arity1::pointer(length::Open::pointer()).with(&text); //~ does not live long enough
-    let _ = Lanes::new(cx).hold(false, call);
+    let buffers = (&mut MaybeUninit::uninit(), &mut MaybeUninit::<()>::uninit());
+    let _ = Lanes::new(cx, buffers).0.hold(false, call);
 }
 
 fn a_wrapper_by_hand<'t>(cx: Cx<'t, '_, usize>) {
