@@ -1,4 +1,4 @@
-//! Measures one part of the performance page, and writes its tables and chart. `run` does all three.
+//! Measures one part of the performance page, and writes its tables and chart. `run` does all.
 
 mod builds;
 mod charts;

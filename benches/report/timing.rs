@@ -38,7 +38,7 @@ pub fn time(workloads: &[Workload], rounds: usize) -> Vec<Timing> {
     timings
 }
 
-/// How many times faster `ours` is than `rival`: the geometric mean over the workloads that have both.
+/// How many times faster `ours` is than `rival`: the geometric mean over workloads with both.
 pub fn speedup(timings: &[Timing], ours: Form, rival: Form) -> Option<f64> {
     let logs: Vec<f64> = timings
         .iter()

@@ -2,6 +2,9 @@
 //!
 //! A body says `tail!(f(x))` for a tail call and `attempt!(r)` for `r?`, which thunks cannot use.
 
+pub use std::convert::identity;
+pub use tramp::tramp;
+
 pub fn call_thunk<T>(thunk: tailcall::runtime::Thunk<'_, T>) -> T {
     thunk.call()
 }
@@ -28,7 +31,9 @@ macro_rules! markers {
     };
     (boxes) => {
         use tramp::BorrowRec as Step;
-        macro_rules! tail { ($call:expr) => { return Step::Call(tramp::Thunk::new(move || $call)) }; }
+        macro_rules! tail {
+            ($call:expr) => { return Step::Call(tramp::Thunk::new(move || $call)) };
+        }
         markers!(@finishing Step::Ret);
     };
     (@question_mark) => {
@@ -58,13 +63,19 @@ macro_rules! free_functions {
                 markers!(ours);
                 pub use states::*;
                 #[trampoline]
-                mod states { use super::{super::super::*, tail}; $(pub fn $name<'a> $params -> $output $body)* }
+                mod states {
+                    use super::{super::super::*, tail};
+                    $(pub fn $name<'a> $params -> $output $body)*
+                }
             }
             pub mod open_group {
                 markers!(ours);
                 pub use states::*;
                 #[trampoline(open)]
-                mod states { use super::{super::super::*, tail}; $(pub fn $name<'a> $params -> $output $body)* }
+                mod states {
+                    use super::{super::super::*, tail};
+                    $(pub fn $name<'a> $params -> $output $body)*
+                }
             }
             pub mod open {
                 markers!(ours);
@@ -99,24 +110,27 @@ macro_rules! free_functions {
     };
 }
 
-/// Boxes a call of each listed form, with `$form` naming its module and `$finish` running it to its end.
+/// Boxes a call of each listed form. `$form` names its module, and `$finish` runs it to its end.
 macro_rules! runs {
     ([$($kind:ident)*] |$form:ident, $finish:ident| $run:expr) => {{
         let mut runs: Vec<($crate::Form, $crate::Run)> = Vec::new();
         $(runs!(@kind $kind runs $form $finish $run);)*
         runs
     }};
-    (@kind Group $($rest:tt)*) => { runs!(@push Group group std::convert::identity; $($rest)*) };
-    (@kind OpenGroup $($rest:tt)*) => { runs!(@push OpenGroup open_group std::convert::identity; $($rest)*) };
-    (@kind Open $($rest:tt)*) => { runs!(@push Open open std::convert::identity; $($rest)*) };
-    (@kind Table $($rest:tt)*) => { runs!(@push Table table std::convert::identity; $($rest)*) };
-    (@kind Plain $($rest:tt)*) => { runs!(@push Plain plain std::convert::identity; $($rest)*) };
-    (@kind Become $($rest:tt)*) => { #[cfg(with_become)] runs!(@push Become keyword std::convert::identity; $($rest)*); };
-    (@kind Tailcall $($rest:tt)*) => { runs!(@push Tailcall thunks $crate::forms::call_thunk; $($rest)*) };
-    (@kind Tramp $($rest:tt)*) => { runs!(@push Tramp boxes tramp::tramp; $($rest)*) };
-    (@push $kind:ident $module:ident $finisher:path; $runs:ident $form:ident $finish:ident $run:expr) => {{
+    (@kind Group $($rest:tt)*) => { runs!(@push Group group identity; $($rest)*) };
+    (@kind OpenGroup $($rest:tt)*) => { runs!(@push OpenGroup open_group identity; $($rest)*) };
+    (@kind Open $($rest:tt)*) => { runs!(@push Open open identity; $($rest)*) };
+    (@kind Table $($rest:tt)*) => { runs!(@push Table table identity; $($rest)*) };
+    (@kind Plain $($rest:tt)*) => { runs!(@push Plain plain identity; $($rest)*) };
+    (@kind Become $($rest:tt)*) => {
+        #[cfg(with_become)]
+        runs!(@push Become keyword identity; $($rest)*);
+    };
+    (@kind Tailcall $($rest:tt)*) => { runs!(@push Tailcall thunks call_thunk; $($rest)*) };
+    (@kind Tramp $($rest:tt)*) => { runs!(@push Tramp boxes tramp; $($rest)*) };
+    (@push $kind:ident $module:ident $finisher:ident; $runs:ident $form:ident $finish:ident $run:expr) => {{
         use forms::$module as $form;
-        use $finisher as $finish;
+        use $crate::forms::$finisher as $finish;
         $runs.push(($crate::Form::$kind, Box::new(move || $run)));
     }};
     (|$form:ident, $finish:ident| $run:expr) => {

@@ -1,4 +1,4 @@
-//! One open function for each opcode. Each ends by tail-calling the handler of the next instruction.
+//! One open function for each opcode. Each ends by tail-calling the next instruction's handler.
 
 use crate::code::Value;
 use crate::machine::{Fault, Machine};

@@ -62,7 +62,7 @@ where
 
 macro_rules! arity {
     ($module:ident $($a:ident $A:ident)*) => {
-        impl<'t, 'k: 't, R,  F, $($A: 't),*> Step<'t, 'k, R, ($($A,)*)> for F
+        impl<'t, 'k: 't, R, F, $($A: 't),*> Step<'t, 'k, R, ($($A,)*)> for F
         where
             F: FnOnce(Cx<'t, 'k, R>, $(Arg<'t, $A>),*),
         {
@@ -97,7 +97,9 @@ macro_rules! arity {
 
             /// A closure that calls a step.
             #[inline(always)]
-            pub fn closure<'t, 'k: 't, R, F, $($A: 't),*>(step: F) -> Callee<'t, 'k, R, ($($A,)*), F>
+            pub fn closure<'t, 'k: 't, R, F, $($A: 't),*>(
+                step: F,
+            ) -> Callee<'t, 'k, R, ($($A,)*), F>
             where
                 F: FnOnce(Cx<'t, 'k, R>, $(Arg<'t, $A>),*) + 't,
             {
@@ -133,5 +135,6 @@ macro_rules! arities {
 arities! {
     arity24 arity23 x X arity22 w W arity21 v V arity20 u U arity19 t T arity18 s S arity17 r Z
     arity16 q Q arity15 p P arity14 o O arity13 n N arity12 m M arity11 l L arity10 k K arity9 j J
-    arity8 i I arity7 h H arity6 g G arity5 f Y arity4 e E arity3 d D arity2 c C arity1 b B arity0 a A
+    arity8 i I arity7 h H arity6 g G arity5 f Y arity4 e E arity3 d D arity2 c C arity1 b B
+    arity0 a A
 }

@@ -134,7 +134,7 @@ demands! {
         label = "an inherent method or a glob import takes precedence",
         note = "wrap the call in `non_tail!(..)` to call that other function"
     }
-    fn is_from_std(Yes): FromStd {
+    fn is_from_std(Yes): Marked {
         message = "this tail call is to a function that is not open",
         label = "not marked `#[trampoline]`",
         note = "mark the callee `#[trampoline]`, or wrap the call in `non_tail!(..)` to use the stack on purpose"
@@ -169,16 +169,8 @@ pub mod unmarked {
 
     impl Open {
         /// Cannot be called.
-        pub const fn pointer<Step: Marked>() -> Step {
+        pub const fn pointer<Step: super::Marked>() -> Step {
             super::unreachable()
         }
     }
-
-    /// Holds the message.
-    #[diagnostic::on_unimplemented(
-        message = "this tail call is to a function that is not open",
-        label = "not marked `#[trampoline]`",
-        note = "mark the callee `#[trampoline]`, or wrap the call in `non_tail!(..)` to use the stack on purpose"
-    )]
-    pub trait Marked {}
 }

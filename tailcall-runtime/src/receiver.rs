@@ -31,7 +31,7 @@ impl<S: ?Sized, Rest, P: Deref<Target: Receiver<S, Rest>> + Pointer> Receiver<S,
 
 /// A path that reached its end.
 pub trait Found {
-    /// `T`, by a name that stays unresolved when [`Receiver`] fails, so that no second error follows.
+    /// `T`, by a name that stays unresolved when [`Receiver`] fails, so no second error follows.
     type Same<T>;
 
     /// The identity.

@@ -4,7 +4,6 @@
 
 use crate::call::{Callee, Step};
 use crate::chain::Cx;
-
 use core::ops::Deref;
 
 /// An index that a closure captures by move, even if it is `Copy`.

@@ -20,7 +20,11 @@ macro_rules! accumulators {
             $(#[$mark])?
             #[inline(never)]
             pub fn factorial(n: u64, product: u64) -> u64 {
-                if n == 0 { product } else { $($call)::* ! { factorial(n - 1, product * n % super::PRIME) } }
+                if n == 0 {
+                    product
+                } else {
+                    $($call)::* ! { factorial(n - 1, product * n % super::PRIME) }
+                }
             }
         }
     };
@@ -65,13 +69,19 @@ mod by_hand {
 
 macro_rules! each_form {
     ($name:expr, $steps:expr, |$form:ident| $run:expr) => {
-        each_form!($name, $steps, $form, $run, SelfLoop ours, Plain plain, #[cfg(with_become)] Become keyword, Tailcall rival, ByHand by_hand)
+        each_form!(
+            $name, $steps, $form, $run;
+            SelfLoop ours, Plain plain, Tailcall rival, ByHand by_hand,
+            #[cfg(with_become)] Become keyword
+        )
     };
-    ($name:expr, $steps:expr, $form:ident, $run:expr, $($(#[$only:meta])? $kind:ident $module:ident),*) => {
+    ($name:expr, $steps:expr, $form:ident, $run:expr; $($(#[$if:meta])? $kind:ident $mod:ident),*) => {
         Workload {
             name: $name.into(),
             steps: $steps,
-            forms: vec![$($(#[$only])? (Form::$kind, { use $module as $form; Box::new(move || $run) as Run })),*],
+            forms: vec![$(
+                $(#[$if])? (Form::$kind, { use $mod as $form; Box::new(move || $run) as Run })
+            ),*],
         }
     };
 }

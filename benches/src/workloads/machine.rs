@@ -33,6 +33,10 @@ impl Machine {
     fn slot(&mut self, sp: usize) -> Result<&mut i64, Fault> {
         self.stack.get_mut(sp).ok_or(Fault::Stack)
     }
+
+    fn below(&mut self, sp: usize) -> Result<i64, Fault> {
+        self.slot(sp.wrapping_sub(1)).copied()
+    }
 }
 
 /// Gives `$define` each opcode's code, which yields the next `(pc, sp, top)`. `top` is the top of
@@ -41,13 +45,22 @@ macro_rules! opcodes {
     ($define:ident) => {
         $define! { (vm, pc, sp, top)
             push { *attempt!(vm.slot(sp)) = top; (pc + 1, sp + 1, attempt!(vm.operand(pc)) as i64) }
-            load { *attempt!(vm.slot(sp)) = top; (pc + 1, sp + 1, vm.locals[attempt!(vm.operand(pc)) % 4]) }
-            store { vm.locals[attempt!(vm.operand(pc)) % 4] = top; (pc + 1, sp.wrapping_sub(1), *attempt!(vm.slot(sp.wrapping_sub(1)))) }
-            add { (pc + 1, sp.wrapping_sub(1), attempt!(vm.slot(sp.wrapping_sub(1))).wrapping_add(top)) }
-            mul { (pc + 1, sp.wrapping_sub(1), attempt!(vm.slot(sp.wrapping_sub(1))).wrapping_mul(top)) }
-            sub { (pc + 1, sp.wrapping_sub(1), attempt!(vm.slot(sp.wrapping_sub(1))).wrapping_sub(top)) }
-            div { (pc + 1, sp.wrapping_sub(1), attempt!(attempt!(vm.slot(sp.wrapping_sub(1))).checked_div(top).ok_or(Fault::Division))) }
-            pop { (pc + 1, sp.wrapping_sub(1), *attempt!(vm.slot(sp.wrapping_sub(1)))) }
+            load {
+                *attempt!(vm.slot(sp)) = top;
+                (pc + 1, sp + 1, vm.locals[attempt!(vm.operand(pc)) % 4])
+            }
+            store {
+                vm.locals[attempt!(vm.operand(pc)) % 4] = top;
+                (pc + 1, sp.wrapping_sub(1), attempt!(vm.below(sp)))
+            }
+            add { (pc + 1, sp.wrapping_sub(1), attempt!(vm.below(sp)).wrapping_add(top)) }
+            mul { (pc + 1, sp.wrapping_sub(1), attempt!(vm.below(sp)).wrapping_mul(top)) }
+            sub { (pc + 1, sp.wrapping_sub(1), attempt!(vm.below(sp)).wrapping_sub(top)) }
+            div {
+                let quotient = attempt!(vm.below(sp)).checked_div(top);
+                (pc + 1, sp.wrapping_sub(1), attempt!(quotient.ok_or(Fault::Division)))
+            }
+            pop { (pc + 1, sp.wrapping_sub(1), attempt!(vm.below(sp))) }
             put { vm.output.push(top); (pc + 1, sp, top) }
             call { vm.returns.push(pc + 1); (attempt!(vm.operand(pc)), sp, top) }
             ret { (attempt!(vm.returns.pop().ok_or(Fault::Jump)), sp, top) }
@@ -55,7 +68,10 @@ macro_rules! opcodes {
             halve { (pc + 1, sp, top >> 1) }
             low_bit { (pc + 1, sp, top & 1) }
             jump { (attempt!(vm.operand(pc)), sp, top) }
-            jump_if { (if top != 0 { attempt!(vm.operand(pc)) } else { pc + 1 }, sp.wrapping_sub(1), *attempt!(vm.slot(sp.wrapping_sub(1)))) }
+            jump_if {
+                let next = if top != 0 { attempt!(vm.operand(pc)) } else { pc + 1 };
+                (next, sp.wrapping_sub(1), attempt!(vm.below(sp)))
+            }
         }
     };
 }
@@ -70,19 +86,25 @@ macro_rules! define_opcode {
 
 opcodes!(define_opcode);
 
-/// A handler for each opcode, and their table. `$value` makes a table entry of a handler.
+/// A handler for each opcode, and their table. `$value` makes a table entry of a handler, and
+/// `$d` is a dollar sign for the inner macro.
 macro_rules! threaded {
-    ($(#[$mark:meta])? -> $output:ty, $finish:path, $value:ident, $dollar:tt) => {
+    ($(#[$mark:meta])? -> $output:ty, $finish:path, $value:ident, $d:tt) => {
         use super::super::{Fault, Machine};
 
         macro_rules! define_handlers {
-            (($dollar vm:ident, $dollar pc:ident, $dollar sp:ident, $dollar top:ident) $dollar($dollar name:ident $dollar code:block)*) => {
-                static TABLE: [Handler; 17] = [$dollar($value!($dollar name),)* $value!(halt)];
-                $dollar(
+            (
+                ($d vm:ident, $d pc:ident, $d sp:ident, $d top:ident)
+                $d($d name:ident $d code:block)*
+            ) => {
+                static TABLE: [Handler; 17] = [$d($value!($d name),)* $value!(halt)];
+                $d(
                     $(#[$mark])?
-                    fn $dollar name<'a>($dollar vm: &'a mut Machine, $dollar pc: usize, $dollar sp: usize, $dollar top: i64) -> $output {
-                        let (pc, sp, top) = $dollar code;
-                        next!($dollar vm, pc, sp, top)
+                    fn $d name<'a>(
+                        $d vm: &'a mut Machine, $d pc: usize, $d sp: usize, $d top: i64,
+                    ) -> $output {
+                        let (pc, sp, top) = $d code;
+                        next!($d vm, pc, sp, top)
                     }
                 )*
             };
@@ -170,11 +192,16 @@ macro_rules! define_loop {
 opcodes!(define_loop);
 
 macro_rules! program {
-    ($($opcode:ident $($operand:literal)?),*) => { &[$(Instruction(Opcode::$opcode, 0 $(| $operand)?)),*] };
+    ($($opcode:ident $($operand:literal)?),*) => {
+        &[$(Instruction(Opcode::$opcode, 0 $(| $operand)?)),*]
+    };
 }
 
 /// Adds up the numbers from local 0 down to 1.
-const SUM: &[Instruction] = program![load 1, load 0, add, store 1, load 0, decrement, store 0, load 0, jump_if 0, load 1, halt];
+const SUM: &[Instruction] = program![
+    load 1, load 0, add, store 1,
+    load 0, decrement, store 0, load 0, jump_if 0, load 1, halt
+];
 
 /// Counts the Collatz steps of each number from local 0 down to 1.
 const COLLATZ: &[Instruction] = program![
@@ -188,7 +215,8 @@ const COLLATZ: &[Instruction] = program![
 
 /// Calls a subroutine that adds a third of the square of local 0, for each value of it down to 1.
 const CALLS: &[Instruction] = program![
-    load 0, call 13, load 1, add, store 1, load 0, push 1, sub, store 0, load 0, jump_if 0, load 1, halt,
+    load 0, call 13, load 1, add, store 1,
+    load 0, push 1, sub, store 0, load 0, jump_if 0, load 1, halt,
     load 0, mul, push 3, div, ret
 ];
 
@@ -210,7 +238,9 @@ pub fn workloads(size: usize) -> Vec<Workload> {
         };
         let mut steps = 0;
         by_hand(&mut machine(), || steps += 1).unwrap();
-        let forms = runs!([Table Plain Become Tailcall Tramp] |form, finish| finish(form::start(&mut machine(), 0, 0, 0)).unwrap() as u64);
+        let forms = runs!([Table Plain Become Tailcall Tramp] |form, finish| {
+            finish(form::start(&mut machine(), 0, 0, 0)).unwrap() as u64
+        });
         super::workload(name, steps, forms, move || by_hand(&mut machine(), || ()).unwrap() as u64)
     };
     programs.map(workload).into()

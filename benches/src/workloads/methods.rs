@@ -29,16 +29,28 @@ macro_rules! parser {
                 }
 
                 fn comment<'a>(&'a mut self) -> $output {
-                    if attempt!(self.bump()) == b'\n' { tail!(self.line()) } else { tail!(self.comment()) }
+                    if attempt!(self.bump()) == b'\n' {
+                        tail!(self.line())
+                    } else {
+                        tail!(self.comment())
+                    }
                 }
 
                 fn key<'a>(&'a mut self) -> $output {
-                    if attempt!(self.bump()) == b'=' { tail!(self.digits()) } else { tail!(self.key()) }
+                    if attempt!(self.bump()) == b'=' {
+                        tail!(self.digits())
+                    } else {
+                        tail!(self.key())
+                    }
                 }
 
                 fn digits<'a>(&'a mut self) -> $output {
                     let byte = attempt!(self.bump());
-                    if attempt!(self.digit(byte)) { tail!(self.digits()) } else { tail!(self.line()) }
+                    if attempt!(self.digit(byte)) {
+                        tail!(self.digits())
+                    } else {
+                        tail!(self.line())
+                    }
                 }
             }
         }
@@ -65,7 +77,8 @@ macro_rules! parser {
             /// Whether the number goes on.
             fn digit(&mut self, byte: u8) -> Result<bool, Malformed> {
                 if byte.is_ascii_digit() {
-                    self.value = self.value.checked_mul(10).ok_or(Malformed::Overflow)? + u32::from(byte - b'0');
+                    let tens = self.value.checked_mul(10).ok_or(Malformed::Overflow)?;
+                    self.value = tens + u32::from(byte - b'0');
                 } else {
                     self.total += u64::from(std::mem::take(&mut self.value));
                 }

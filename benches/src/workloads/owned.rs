@@ -48,7 +48,9 @@ fn by_hand(text: &[u8]) -> Vec<u32> {
 /// The arguments are too large for a `tailcall` thunk, and `become` cannot pass them in memory.
 pub fn workload(size: usize) -> Workload {
     let text = inputs::prose(size);
-    let forms = runs!([Group OpenGroup Open Plain Tramp] |form, finish| finish(form::gap(black_box(text), Vec::new())).len() as u64);
+    let forms = runs!([Group OpenGroup Open Plain Tramp] |form, finish| {
+        finish(form::gap(black_box(text), Vec::new())).len() as u64
+    });
     super::workload("owned arguments", text.len(), forms, move || {
         by_hand(black_box(text)).len() as u64
     })

@@ -2,12 +2,17 @@
 
 /// Each rule is `byte => next state + what it adds to the count`.
 macro_rules! scanner {
-    ($label:literal reads $input:path, from $start:ident; $($state:ident { $($byte:pat => $next:ident + $amount:expr),* $(,)? })*) => {
+    (
+        $label:literal reads $input:path, from $start:ident;
+        $($state:ident { $($byte:pat => $next:ident + $amount:expr),* $(,)? })*
+    ) => {
         free_functions! {$(
             fn $state(text: &'a [u8], count: u64) -> u64 {
                 match text {
                     [] => count,
-                    [byte, rest @ ..] => match *byte { $($byte => tail!($next(rest, count + $amount)),)* },
+                    [byte, rest @ ..] => match *byte {
+                        $($byte => tail!($next(rest, count + $amount)),)*
+                    },
                 }
             }
         )*}
@@ -18,7 +23,9 @@ macro_rules! scanner {
             let (mut state, mut count) = (State::$start, 0);
             for &byte in text {
                 (state, count) = match state {
-                    $(State::$state => match byte { $($byte => (State::$next, count + $amount),)* },)*
+                    $(State::$state => match byte {
+                        $($byte => (State::$next, count + $amount),)*
+                    },)*
                 };
             }
             count
@@ -27,7 +34,8 @@ macro_rules! scanner {
         pub fn workload(size: usize) -> $crate::Workload {
             let text = $input(size);
             let forms = runs!(|form, finish| finish(form::$start(std::hint::black_box(text), 0)));
-            $crate::workloads::workload($label, text.len(), forms, move || by_hand(std::hint::black_box(text)))
+            let by_hand = move || by_hand(std::hint::black_box(text));
+            $crate::workloads::workload($label, text.len(), forms, by_hand)
         }
     };
 }

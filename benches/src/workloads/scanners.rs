@@ -18,7 +18,9 @@ pub mod json {
         }
         string { b'"' => value + 0, b'\\' => escape + 0, _ => string + 0 }
         escape { _ => string + 0 }
-        integer { b'0'..=b'9' => integer + 0, b'.' => fraction + 0, b'e' => exponent + 0, _ => value + 1 }
+        integer {
+            b'0'..=b'9' => integer + 0, b'.' => fraction + 0, b'e' => exponent + 0, _ => value + 1,
+        }
         fraction { b'0'..=b'9' => fraction + 0, b'e' => exponent + 0, _ => value + 1 }
         exponent { b'0'..=b'9' | b'+' | b'-' => exponent + 0, _ => value + 1 }
         keyword { b'a'..=b'z' => keyword + 0, _ => value + 1 }
@@ -31,9 +33,10 @@ pub mod utf8 {
 
     scanner! { "UTF-8 validator" reads crate::inputs::prose, from lead;
         lead {
-            0..=0x7F => lead + 1, 0xC2..=0xDF => last + 1, 0xE0 => after_e0 + 1, 0xED => after_ed + 1,
-            0xE1..=0xEC | 0xEE..=0xEF => two_more + 1, 0xF0 => after_f0 + 1, 0xF1..=0xF3 => three_more + 1,
-            0xF4 => after_f4 + 1, _ => lead + ERROR,
+            0..=0x7F => lead + 1, 0xC2..=0xDF => last + 1, 0xE0 => after_e0 + 1,
+            0xED => after_ed + 1, 0xE1..=0xEC | 0xEE..=0xEF => two_more + 1,
+            0xF0 => after_f0 + 1, 0xF1..=0xF3 => three_more + 1, 0xF4 => after_f4 + 1,
+            _ => lead + ERROR,
         }
         last { 0x80..=0xBF => lead + 0, _ => lead + ERROR }
         two_more { 0x80..=0xBF => last + 0, _ => lead + ERROR }
@@ -45,7 +48,7 @@ pub mod utf8 {
     }
 }
 
-/// Fifty states with no structure, so that its cycles have many entries and half its jumps go backwards.
+/// Fifty states with no structure: its cycles have many entries, and half its jumps go backwards.
 pub mod tangle {
     scanner! { "50-state tangle" reads crate::inputs::settings, from s0;
         s0 { b'\n' => s0 + 1, b'0'..=b'9' => s19 + 2, _ => s7 + 4 }

@@ -44,7 +44,11 @@ macro_rules! nodes {
         $(#[$mark])?
         impl Node for Branch {
             fn run<'a>(&'a self, state: &$($lent)? mut State, root: &'a dyn Node) -> $output {
-                if state.fuel & self.0 == 0 { tail!(self.1.run(state, root)) } else { tail!(self.2.run(state, root)) }
+                if state.fuel & self.0 == 0 {
+                    tail!(self.1.run(state, root))
+                } else {
+                    tail!(self.2.run(state, root))
+                }
             }
         }
 
@@ -59,7 +63,8 @@ macro_rules! nodes {
         /// Each trip from the root passes `TRIP` nodes.
         pub fn program() -> Box<dyn Node> {
             let add = |amount, next| Box::new(Add(amount, next)) as Box<dyn Node>;
-            let arm = |amount| Box::new(Branch(2, add(amount, Box::new(Repeat)), Box::new(Mix(Box::new(Repeat)))));
+            let mix = || Box::new(Mix(Box::new(Repeat)));
+            let arm = |amount| Box::new(Branch(2, add(amount, Box::new(Repeat)), mix()));
             add(1, Box::new(Branch(1, arm(3), arm(5))))
         }
     };

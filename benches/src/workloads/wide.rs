@@ -11,7 +11,11 @@ free_functions! {
     }
 
     fn stir(n: u64, a: u64, b: u64, c: u64, d: u64, e: u64, f: u64, g: u64) -> u64 {
-        if n == 0 { a } else { tail!(mix(n - 1, a, b.rotate_left(7), c, d ^ b, e, f.wrapping_add(e), g)) }
+        if n == 0 {
+            a
+        } else {
+            tail!(mix(n - 1, a, b.rotate_left(7), c, d ^ b, e, f.wrapping_add(e), g))
+        }
     }
 }
 
@@ -33,7 +37,9 @@ fn by_hand(mut n: u64, mut state: [u64; 7]) -> u64 {
 /// The arguments are too large for a `tailcall` thunk.
 pub fn workload(size: usize) -> Workload {
     let n = size as u64;
-    let forms = runs!([Group OpenGroup Open Plain Become Tramp] |form, finish| finish(form::mix(black_box(n), 1, 2, 3, 4, 5, 6, 7)));
+    let forms = runs!([Group OpenGroup Open Plain Become Tramp] |form, finish| {
+        finish(form::mix(black_box(n), 1, 2, 3, 4, 5, 6, 7))
+    });
     super::workload("eight arguments", size, forms, move || {
         by_hand(black_box(n), [1, 2, 3, 4, 5, 6, 7])
     })

@@ -2,6 +2,7 @@
 
 use super::Facts;
 use super::graph::Graph;
+use super::hidden::{self, Guesses};
 use super::position::Position;
 use super::resolve::{Target, Through};
 use super::survey::Use;
@@ -119,23 +120,8 @@ impl Cycles {
         let jumps =
             Graph::new(members, jumpable.iter().map(|&(caller, callee, _)| (caller, callee)));
 
-        let closed = || {
-            (0..members).filter(|&member| {
-                !facts.open[member] && !matches!(facts.group.home, Home::Trait(_))
-            })
-        };
-        let mentioned: Vec<(usize, usize)> = closed()
-            .flat_map(|caller| {
-                facts.surveys[caller].mentioned.iter().map(move |&callee| (caller, callee))
-            })
-            .filter(|&(caller, callee)| {
-                !facts.open[callee] && facts.needs[caller].surely_shares_with(&facts.needs[callee])
-            })
-            .collect();
-        let mut jumping = jumps.clone().with(mentioned.iter().copied());
-        let closed: Vec<usize> = closed().collect();
-        let guessed = guess_hidden_jumps(facts, &mut jumping, &closed);
-        connect_orphans(facts, &mut jumping, &closed);
+        let mut jumping = jumps.clone();
+        let Guesses { mentioned, any: guessed } = hidden::guess_jumps(facts, &mut jumping);
 
         let marked = jumpable
             .iter()
@@ -155,88 +141,5 @@ impl Cycles {
             calls,
             jumps,
         }
-    }
-}
-
-/// A macro that is defined elsewhere may end in a `tail!` to a member that we never see named.
-/// So a member that ends in a macro, and is on no cycle yet, may jump to those that lead to such
-/// a macro, apart from the ones that only start the work. A jump that this misses is an error.
-fn guess_hidden_jumps(facts: &Facts<'_>, jumping: &mut Graph, closed: &[usize]) -> bool {
-    if facts.group.home.is_lone() {
-        return false;
-    }
-    let cyclic = jumping.on_a_cycle();
-    let (upstream, downstream) = (
-        jumping.reversed().reachable(cyclic.iter().copied()),
-        jumping.reachable(cyclic.iter().copied()),
-    );
-    let may_hide_jump = |&member: &usize| {
-        let survey = &facts.surveys[member];
-        survey.ends_in_macro || (survey.has_macros && cyclic.is_empty())
-    };
-    let sources: Vec<usize> = closed
-        .iter()
-        .copied()
-        .filter(may_hide_jump)
-        .filter(|member| !cyclic.contains(member))
-        .collect();
-    let leads_to_macro = jumping.reversed().reachable(sources.iter().copied());
-    let is_entry = |member: usize| {
-        let lends_local = facts.surveys[member]
-            .uses
-            .iter()
-            .any(|used| used.tail_call().is_some_and(|call| call.borrows_local));
-        let calls_ahead = !cyclic.is_empty() && jumping.has_successors(member);
-        !downstream[member] && (upstream[member] || lends_local || calls_ahead)
-    };
-    let targets: Vec<usize> = closed
-        .iter()
-        .copied()
-        .filter(|&member| {
-            (leads_to_macro[member] || downstream[member] && upstream[member]) && !is_entry(member)
-        })
-        .collect();
-    let guessed = !sources.is_empty();
-    connect_alike(facts, jumping, sources, &targets);
-    guessed
-}
-
-/// Only a macro can be calling a private function of a module that no member names.
-fn connect_orphans(facts: &Facts<'_>, jumping: &mut Graph, closed: &[usize]) {
-    let mut named = vec![false; facts.surveys.len()];
-    for survey in &facts.surveys {
-        let used = survey.uses.iter().filter_map(|used| match used.target {
-            Target::Member(callee) => Some(callee),
-            _ => None,
-        });
-        used.chain(survey.mentioned.iter().copied()).for_each(|callee| named[callee] = true);
-    }
-    let is_private = |member: usize| {
-        matches!(
-            (&facts.group.home, &facts.group.members[member].vis),
-            (Home::Module, syn::Visibility::Inherited)
-        )
-    };
-    let orphans: Vec<usize> =
-        closed.iter().copied().filter(|&member| is_private(member) && !named[member]).collect();
-    let sources =
-        closed.iter().copied().filter(|&member| facts.surveys[member].has_macros).collect();
-    connect_alike(facts, jumping, sources, &orphans);
-}
-
-/// Lets each source jump to each target that it can share a loop with.
-fn connect_alike(
-    facts: &Facts<'_>,
-    jumping: &mut Graph,
-    mut sources: Vec<usize>,
-    targets: &[usize],
-) {
-    while let Some(&first) = sources.first() {
-        let alike = |&member: &usize| {
-            member == first || facts.needs[first].surely_shares_with(&facts.needs[member])
-        };
-        let class: Vec<usize>;
-        (class, sources) = sources.into_iter().partition(alike);
-        jumping.connect_all(&class, &targets.iter().copied().filter(alike).collect::<Vec<_>>());
     }
 }

@@ -7,7 +7,7 @@ use super::resolve::{Kind, Target, Through};
 use super::sharing::{self, MAX_OPEN_ARITY, Mismatch};
 use super::survey::Use;
 use crate::diagnostics;
-use crate::model::{Home, Marker};
+use crate::model::{Home, Marker, types};
 use std::collections::HashSet;
 use syn::Error;
 
@@ -104,7 +104,7 @@ impl Judge<'_> {
 
     fn member(&mut self, caller: usize, callee: usize, used: &Use) -> Result<Action, Error> {
         let Self { facts, cycles, .. } = *self;
-        let (from, to) = (&facts.group.members[caller], &facts.group.members[callee]);
+        let to = &facts.group.members[callee];
         let together = |numbers: &[usize]| numbers[caller] == numbers[callee];
         let (marked, recursive) = (used.marker.is_some(), together(&cycles.certain));
         let both_open = facts.open[caller] && facts.open[callee];
@@ -131,14 +131,27 @@ impl Judge<'_> {
             return Ok(Action::Jump(callee));
         }
         let same_output = facts.needs[caller].has_same_output(&facts.needs[callee]);
-        let is_overridable = matches!(facts.group.home, Home::Trait(_))
-            && !crate::model::types::is_never(&to.output());
+        let is_overridable =
+            matches!(facts.group.home, Home::Trait(_)) && !types::is_never(&to.output());
         if both_open && (marked || may_come_back || same_output || is_overridable) {
             return Ok(Action::ExitTo(callee));
         }
         if !marked && !recursive {
             return Ok(Action::KeepMember(callee));
         }
+        self.explain_no_jump(caller, callee, used)
+    }
+
+    /// The error for a tail call that has to be guaranteed and cannot be, once for each cycle.
+    fn explain_no_jump(
+        &mut self,
+        caller: usize,
+        callee: usize,
+        used: &Use,
+    ) -> Result<Action, Error> {
+        let Self { facts, cycles, .. } = *self;
+        let (from, to) = (&facts.group.members[caller], &facts.group.members[callee]);
+        let recursive = cycles.certain[caller] == cycles.certain[callee];
         let mismatch =
             facts.needs[caller].mismatch(&facts.needs[callee]).filter(|_| caller != callee);
         if mismatch.is_some() && recursive && !self.mismatched.insert(cycles.certain[caller]) {
@@ -174,7 +187,6 @@ impl Judge<'_> {
                 _ if call.arity > MAX_OPEN_ARITY => {
                     Err(diagnostics::too_many_arguments(&used.tokens))
                 }
-
                 _ => Ok(Action::Exit(kind)),
             };
         }

@@ -1,5 +1,7 @@
 //! What we know by name about the standard library and a few well-known macros.
 
+use crate::model::{syntax, types};
+
 /// Standard macros whose arguments are expressions, evaluated where the macro is called.
 pub const EXPRESSION_MACROS: &[&str] = &[
     "assert",
@@ -77,8 +79,7 @@ const FUNCTIONS: &[(&str, &str, &str)] = &[
 
 /// The crate and module of a standard function that `module::name`, or a bare `name`, may be.
 pub fn std_function(path: &syn::Path) -> Option<(&'static str, &'static str)> {
-    let names: Vec<String> =
-        path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    let names = syntax::segment_names(path);
     let (module, name) = match &names[..] {
         [name] => (None, name),
         [module, name] => (Some(module), name),
@@ -111,6 +112,6 @@ pub fn is_std_path(names: &[String]) -> bool {
 pub fn is_lower_case_type(name: &str) -> bool {
     let c_types =
         "char schar uchar short ushort int uint long ulong longlong ulonglong float double";
-    crate::model::types::is_primitive_name(name)
+    types::is_primitive_name(name)
         || name.strip_prefix("c_").is_some_and(|rest| c_types.split(' ').any(|known| known == rest))
 }

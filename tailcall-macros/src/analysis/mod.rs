@@ -6,6 +6,7 @@
 mod cycles;
 mod decide;
 mod graph;
+mod hidden;
 pub mod known;
 mod position;
 mod resolve;

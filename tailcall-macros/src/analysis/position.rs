@@ -57,7 +57,6 @@ impl Work {
             Expr::Binary(binary) => Self::Operator(binary.op),
             Expr::Try(_) => Self::Try,
             Expr::Await(_) => Self::Await,
-
             _ => Self::Expression,
         }
     }

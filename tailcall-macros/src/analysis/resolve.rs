@@ -45,8 +45,7 @@ impl Kind {
             Callee::Value(_) => return Self::Value,
             Callee::Path(path) => path,
         };
-        let names: Vec<String> =
-            path.path.segments.iter().map(|segment| syntax::name(&segment.ident)).collect();
+        let names = syntax::segment_names(&path.path);
         let mut qualifiers = path.path.segments.iter().rev().skip(1);
         if is_capitalised(syntax::last_ident(&path.path)) {
             Self::Value
@@ -117,18 +116,13 @@ impl<'a> Resolver<'a> {
     fn by_path(&self, path: &ExprPath, call: Option<Call<'_>>, site: &Site<'_>) -> Option<Target> {
         let ident = syntax::last_ident(&path.path);
         let member = self.member(ident)?;
-        let segments = &path.path.segments;
-        let qualifier =
-            (path.qself.is_none() && path.path.leading_colon.is_none() && segments.len() == 2)
-                .then(|| &segments[0]);
-        let is_bare =
-            segments.len() == 1 && path.qself.is_none() && path.path.leading_colon.is_none();
+        let (qualifier, is_bare) = (syntax::qualifier(path), syntax::is_bare(path));
         let kind = Kind::of(Callee::Path(path), |_| Kind::Function);
         if self.group.home.has_free_members() {
             if is_bare {
                 site.scope.lookup(ident).is_none().then_some(Target::Member(member))
             } else if matches!(self.group.home, Home::Module)
-                && qualifier.is_some_and(|module| module.ident == "self")
+                && syntax::is_qualified_by(path, "self")
             {
                 Some(Target::Member(member))
             } else {
@@ -180,16 +174,18 @@ impl<'a> Resolver<'a> {
         let (Home::Impl(header), Some(qualifier)) = (&self.group.home, qualifier) else {
             return false;
         };
-        let has_that_name = matches!(types::peel(&header.self_ty), Type::Path(ty) if *syntax::last_ident(&ty.path) == qualifier.ident);
-        has_that_name
+        let Type::Path(own) = types::peel(&header.self_ty) else { return false };
+        *syntax::last_ident(&own.path) == qualifier.ident
             && qualifier.arguments.is_none()
             && self.group.members[member].param_types().any(|ty| syntax::mentions(&ty, "Self"))
     }
 
     fn is_self_type(&self, ty: &Type) -> bool {
         let shape = types::shape(ty).replace(":: <", "<");
-        shape == "Self"
-            || matches!(&self.group.home, Home::Impl(header) if types::shape(&header.self_ty) == shape)
+        match &self.group.home {
+            Home::Impl(header) if types::shape(&header.self_ty) == shape => true,
+            _ => shape == "Self",
+        }
     }
 
     fn by_method(

@@ -12,7 +12,6 @@ use quote::{ToTokens, quote};
 use std::collections::{HashMap, HashSet};
 use syn::{GenericParam, Generics, Lifetime, Type, parse_quote};
 
-#[derive(Clone)]
 pub struct Slots {
     pub generics: Generics,
     pub types: Vec<Type>,
@@ -223,7 +222,7 @@ impl Table {
         (chosen, renames)
     }
 
-    /// Extends `renames` so that `ty` is the slot's type, if that merges none of the member's lifetimes.
+    /// Extends `renames` so that `ty` is the slot's type, unless that merges two lifetimes.
     fn fit(
         &self,
         ty: &Type,

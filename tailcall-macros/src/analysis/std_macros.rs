@@ -32,7 +32,8 @@ impl Arguments {
     pub fn replacing(&self, macro_name: &str, written: &TokenStream) -> TokenStream {
         match &self.0[..] {
             [(condition, _)] if matches!(macro_name, "assert" | "debug_assert") => {
-                quote!(#condition, "{}", ::core::concat!("assertion failed: ", ::core::stringify!(#written)))
+                let text = quote!(::core::stringify!(#written));
+                quote!(#condition, "{}", ::core::concat!("assertion failed: ", #text))
             }
             arguments => {
                 arguments.iter().map(|(argument, separator)| quote!(#argument #separator)).collect()

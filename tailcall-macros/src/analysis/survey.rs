@@ -5,7 +5,7 @@ use super::position::{Position, Work};
 use super::resolve::{Kind, Resolver, Target};
 use super::scope::{Binding, Scope};
 use super::walk::{self, Site, Visitor};
-use crate::model::{Call, Callee, Function, Group, Marker, syntax, types};
+use crate::model::{Call, Function, Group, Marker, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::{Expr, Macro};
@@ -110,7 +110,8 @@ impl Visitor for Surveyor<'_> {
             call: call.map(|call| self.facts(call, target, site.scope)),
             tokens: if may_fail { site.expr.to_token_stream() } else { TokenStream::new() },
             guard: site.scope.live_guard().cloned(),
-may_be_standard: site.marker.is_none() && call.is_some_and(|call| matches!(call.callee, Callee::Path(function) if known::std_function(&function.path).is_some())),
+            may_be_standard: site.marker.is_none()
+                && call.and_then(|call| known::std_function(&call.path()?.path)).is_some(),
         });
         false
     }
@@ -163,7 +164,7 @@ impl Surveyor<'_> {
             && !callee.has_impl_trait_params();
         CallFacts {
             keeps_receiver: call.operands().next().is_some_and(syntax::is_self),
-            in_own_module: matches!(call.callee, Callee::Path(path) if path.path.segments.len() == 2 && path.path.segments[0].ident == "self"),
+            in_own_module: call.path().is_some_and(|path| syntax::is_qualified_by(path, "self")),
             borrows_local: call.operands().any(|operand| self.borrows_local(operand, scope)),
             other_generics: given.len() > own.len()
                 || given.iter().zip(&own).any(|(given, own)| given != "_" && **own != given),

@@ -4,7 +4,10 @@ use super::Facts;
 use super::cycles::Cycles;
 use super::decide::Action;
 use super::graph::Graph;
-use crate::model::Home;
+use super::hidden::HiddenCalls;
+use super::slots::Slots;
+use super::survey::Use;
+use crate::model::{Function, Home, types};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How a step runs its body, from the cheapest way to the most general.
@@ -29,10 +32,10 @@ pub struct Unit {
     /// A member may make a tail call through the runtime.
     pub leaves: bool,
     pub runs: Runs,
-    /// Some jump has another receiver than `self`.
-    pub changes_receiver: bool,
-    /// An unknown macro is given `{self}` in a string, which may or may not be a format string.
-    pub quotes_self: bool,
+    /// The signature that the members share, if there are several.
+    pub slots: Option<Slots>,
+    /// The bodies cannot have the real `self`.
+    pub renames_self: bool,
     /// The members that a `tail!` inside a macro may jump to.
     pub hidden_targets: Vec<usize>,
     /// The members that it would be recursion to call from inside a macro.
@@ -43,96 +46,114 @@ pub struct Unit {
 
 pub fn units(facts: &Facts<'_>, cycles: &Cycles, actions: &[Vec<Action>]) -> Vec<Unit> {
     let mut by_loop: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    (0..actions.len())
-        .for_each(|member| by_loop.entry(cycles.loops[member]).or_default().push(member));
-    let with_macros = |members: &[usize]| -> Vec<usize> {
-        members.iter().copied().filter(|&member| facts.surveys[member].has_macros).collect()
-    };
+    for member in 0..actions.len() {
+        by_loop.entry(cycles.loops[member]).or_default().push(member);
+    }
+    let decided = Decided { facts, cycles, actions };
+    let hidden = HiddenCalls::new(decided, by_loop.values());
+    by_loop.values().map(|members| decided.unit(members, &hidden)).collect()
+}
 
-    let mut may_call = cycles.calls.clone();
-    by_loop.values().for_each(|members| may_call.connect_all(&with_macros(members), members));
-    let may_be_called_by = may_call.reversed();
-    let on_the_stack: Vec<(usize, usize)> = (facts.surveys.iter().zip(actions).enumerate())
-        .flat_map(|(caller, (survey, actions))| {
-            survey.uses.iter().zip(actions).map(move |site| (caller, site))
-        })
-        .filter_map(|(caller, (used, action))| match action {
-            Action::KeepMember(callee) if used.marker.is_none() => Some((caller, *callee)),
-            _ => None,
-        })
-        .collect();
+#[derive(Clone, Copy)]
+pub(super) struct Decided<'a> {
+    pub facts: &'a Facts<'a>,
+    pub cycles: &'a Cycles,
+    actions: &'a [Vec<Action>],
+}
 
-    let mentions =
-        |member: usize| facts.surveys[member].mentioned.iter().map(move |&callee| (member, callee));
-    let names = cycles.calls.clone().with((0..actions.len()).flat_map(mentions));
-    let (named_by, named_cycles) = (names.reversed(), names.components());
+impl<'a> Decided<'a> {
+    pub fn sites(self, member: usize) -> impl Iterator<Item = (&'a Use, Action)> {
+        self.facts.surveys[member].uses.iter().zip(self.actions[member].iter().copied())
+    }
 
-    let unit = |members: Vec<usize>| {
-        let sites = || {
-            members
-                .iter()
-                .flat_map(|&member| facts.surveys[member].uses.iter().zip(&actions[member]))
-        };
-        let jumps = || sites().filter(|(_, action)| matches!(action, Action::Jump(_)));
-        let hiding = with_macros(&members);
-        let open = facts.open[members[0]];
-        let has_jumps = jumps().next().is_some() || members.len() > 1;
-        let loops = has_jumps || (!hiding.is_empty() && !open);
-        let shadowing =
-            members.iter().copied().filter(|&member| facts.surveys[member].shadows_member);
+    /// The members that invoke a macro which may expand to a call.
+    pub fn hiding(self, members: &[usize]) -> Vec<usize> {
+        members.iter().copied().filter(|&member| self.facts.surveys[member].has_macros).collect()
+    }
 
-        let (mut hidden_targets, mut decoys) = (Vec::new(), Vec::new());
-        let suspects: Vec<usize> = hiding.iter().copied().chain(shadowing).collect();
-        if !suspects.is_empty() && facts.group.home.has_free_members() {
-            let leads_here = named_by.reachable(suspects);
-            decoys.extend((0..actions.len()).filter(|&member| leads_here[member]));
-        }
-        if loops && !hiding.is_empty() && !(open && matches!(facts.group.home, Home::Trait(_))) {
-            // A jump to a member that gets back here by an ordinary call would grow the stack.
-            let leads_here = may_be_called_by.reachable(hiding.iter().copied());
-            let recursing = on_the_stack
-                .iter()
-                .filter(|&&(_, callee)| leads_here[callee])
-                .map(|&(caller, _)| caller);
-            let refused = cycles.calls.reversed().reachable(recursing);
-            hidden_targets.extend(members.iter().filter(|&&member| !refused[member]));
-        }
+    fn uses(self, members: &[usize], wanted: fn(Action) -> bool) -> Vec<&'a Use> {
+        let sites = members.iter().flat_map(|&member| self.sites(member));
+        sites.filter(|&(_, action)| wanted(action)).map(|(used, _)| used).collect()
+    }
+
+    fn unit(self, members: &[usize], hidden: &HiddenCalls<'_>) -> Unit {
+        let (group, open) = (self.facts.group, self.facts.open[members[0]]);
+        let jumps = self.uses(members, |action| matches!(action, Action::Jump(_)));
         let exits =
-            || sites().filter(|(_, action)| matches!(action, Action::Exit(_) | Action::ExitTo(_)));
-        let runs = if !hiding.is_empty()
-            || exits().count() > TYPED_EXITS
-            || exits().any(|(used, _)| used.may_be_standard)
+            self.uses(members, |action| matches!(action, Action::Exit(_) | Action::ExitTo(_)));
+        let has_macros = !self.hiding(members).is_empty();
+        let loops = !jumps.is_empty() || members.len() > 1 || (has_macros && !open);
+        let leaves =
+            open && (has_macros || !exits.is_empty() || matches!(group.home, Home::Closure));
+        let may_be_overridden = open && matches!(group.home, Home::Trait(_));
+
+        let ordered = block_order(members, self.cycles);
+        let functions: Vec<&Function> =
+            ordered.iter().map(|&member| &group.members[member]).collect();
+        let slots = (members.len() > 1).then(|| Slots::assign(&functions));
+        let changes_receiver =
+            jumps.iter().any(|used| used.call.is_some_and(|call| !call.keeps_receiver));
+        // An unknown macro's `{self}` may not be in a format string, so it cannot be renamed.
+        let quotes_self = members.iter().any(|&member| self.facts.surveys[member].quotes_self);
+        let decoys = hidden.decoys(members);
+        Unit {
+            members: ordered,
+            loops,
+            leaves,
+            runs: self.runs(members, &exits),
+            renames_self: renames_self(
+                &functions,
+                slots.as_ref(),
+                changes_receiver && !quotes_self,
+                leaves,
+            ),
+            slots,
+            hidden_targets: if loops && has_macros && !may_be_overridden {
+                hidden.targets(members)
+            } else {
+                Vec::new()
+            },
+            exempt: hidden.exempt(members, &decoys),
+            decoys,
+        }
+    }
+
+    fn runs(self, members: &[usize], exits: &[&Use]) -> Runs {
+        if !self.hiding(members).is_empty()
+            || exits.len() > TYPED_EXITS
+            || exits.iter().any(|used| used.may_be_standard)
         {
             Runs::WithLanes
-        } else if members.iter().any(|&member| facts.surveys[member].returns_early)
-            || sites().any(|(_, action)| *action == Action::Return)
+        } else if members.iter().any(|&member| self.facts.surveys[member].returns_early)
+            || !self.uses(members, |action| action == Action::Return).is_empty()
         {
             Runs::Polled
         } else {
             Runs::Directly
-        };
-        Unit {
-            loops,
-            leaves: open
-                && (!hiding.is_empty()
-                    || exits().next().is_some()
-                    || matches!(facts.group.home, Home::Closure)),
-            runs,
-            changes_receiver: jumps()
-                .any(|(used, _)| used.call.is_some_and(|call| !call.keeps_receiver)),
-            quotes_self: hiding.iter().any(|&member| facts.surveys[member].quotes_self),
-            exempt: (hiding.iter().flat_map(|&member| mentions(member)))
-                .filter(|&(caller, callee)| {
-                    named_cycles[caller] != named_cycles[callee]
-                        && decoys.binary_search(&callee).is_ok()
-                })
-                .collect(),
-            hidden_targets,
-            decoys,
-            members: block_order(&members, cycles),
         }
+    }
+}
+
+/// The real `self` is assigned on each round wherever that works, so that every macro sees it.
+fn renames_self(
+    members: &[&Function],
+    slots: Option<&Slots>,
+    changes_receiver: bool,
+    leaves: bool,
+) -> bool {
+    let Some(receiver) = members.iter().find_map(|member| member.receiver_type()) else {
+        return false;
     };
-    by_loop.into_values().map(unit).collect()
+    let is_one_slot = members.iter().all(|member| member.receiver().is_some())
+        && slots.is_none_or(|slots| slots.of.iter().all(|own| own[0] == slots.of[0][0]));
+    // The lifetime of `self` is fixed, and one that borrows from another parameter may be shorter.
+    let mut others = members.iter().flat_map(|member| member.param_types().skip(1));
+    let may_shorten = changes_receiver
+        && !types::lifetimes(&receiver).is_empty()
+        && others.any(|ty| !types::is_scalar(&ty));
+    // An owned `self` has to be dropped before an exit, as a local is.
+    let outlives_exit = leaves && types::as_reference(&receiver).is_none();
+    !is_one_slot || may_shorten || outlives_exit
 }
 
 /// Starts from the member that the most others jump to, since every cycle needs a jump backwards,

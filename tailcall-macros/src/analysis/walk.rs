@@ -7,10 +7,8 @@ use super::position::{Position, Work};
 use super::scope::{Binding, Scope};
 use super::std_macros::{Arguments, Matches};
 use crate::model::{Call, Function, Marker, syntax, types};
-
 use quote::{ToTokens, quote};
 use std::mem::replace;
-
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Block, Expr, Lifetime, Macro, Pat, Stmt};
 

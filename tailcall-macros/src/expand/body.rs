@@ -1,10 +1,11 @@
 //! The code of a unit: each member's parameters and rewritten body, in a loop if it has one.
 
 use super::jump::Loop;
-use super::names::{self, Runtime, generated, label, local};
-use super::{checks, hidden, params, receiver, sites};
-use crate::analysis::{Plan, Runs, Slots, Unit};
-use crate::model::{Function, Group, Home, types};
+use super::names::{self, Runtime, label, local};
+use super::paths::{allow_deprecated, call_as, own_path, turbofish};
+use super::{checks, hidden, params, rename, sites};
+use crate::analysis::{Plan, Runs, Unit};
+use crate::model::{Group, Home, types};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
@@ -16,10 +17,7 @@ pub struct Lowering<'a> {
     pub plan: &'a Plan,
     pub unit: &'a Unit,
     pub rt: Runtime<'a>,
-    /// For a unit of several members.
-    pub slots: Option<Slots>,
     pub jumps: Loop,
-    pub renames_self: bool,
     /// The site of each exit that has a variant of its own.
     pub exits: Vec<Span>,
     pub landmarks: BTreeSet<usize>,
@@ -27,26 +25,20 @@ pub struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     pub fn new(group: &'a Group, plan: &'a Plan, unit: &'a Unit) -> Self {
-        let members: Vec<&Function> =
-            unit.members.iter().map(|&member| &group.members[member]).collect();
-        let slots = (members.len() > 1).then(|| Slots::assign(&members));
         Self {
             group,
             plan,
             unit,
             rt: Runtime(&group.runtime),
-            jumps: Loop::new(&unit.members, &members, slots.as_ref()),
-            renames_self: receiver::must_rename(&members, unit, slots.as_ref()),
-            slots,
+            jumps: Loop::new(group, unit),
             exits: Vec::new(),
-
             landmarks: BTreeSet::new(),
         }
     }
 
     /// Whether the function that holds the code needs `mut self`.
     pub fn assigns_self(&self) -> bool {
-        self.unit.loops && !self.renames_self
+        self.unit.loops && !self.unit.renames_self
     }
 
     /// Whether the function that holds the code is itself `unsafe`.
@@ -66,7 +58,7 @@ impl<'a> Lowering<'a> {
                 })
                 .collect();
             let unit_context = hidden::unit_context(self);
-            let entry = self.slots.is_some().then(|| inputs.pop()).flatten();
+            let entry = self.unit.slots.is_some().then(|| inputs.pop()).flatten();
             self.jumps.run(&self.rt, &inputs, entry, &unit_context, rounds)
         } else {
             let round = self.round(first, &inputs);
@@ -95,19 +87,19 @@ impl<'a> Lowering<'a> {
     /// One call of a member. The block's label keeps a stray `break` the error that it was.
     fn round(&mut self, member: usize, values: &[TokenStream]) -> TokenStream {
         let function = &self.group.members[member];
-        let has_moved = self.slots.is_some() || self.unit.leaves;
+        let has_moved = self.unit.slots.is_some() || self.unit.leaves;
         let mut body = sites::rewrite(self, member).into_token_stream();
-        if self.renames_self && function.receiver().is_some() {
-            body = receiver::rename(body);
+        if self.unit.renames_self && function.receiver().is_some() {
+            body = rename::self_in(body);
         }
-        if let Some(slots) = &self.slots {
+        if let Some(slots) = &self.unit.slots {
             body = slots.renames[self.jumps.position(member)].apply(body);
         }
-        if function.is_unsafe() && self.slots.is_some() && !self.is_unsafe() {
+        if function.is_unsafe() && self.unit.slots.is_some() && !self.is_unsafe() {
             body = quote!({ unsafe #body });
         }
 
-        let bindings = params::bind(&self.rt, function, values, self.renames_self);
+        let bindings = params::bind(&self.rt, function, values, self.unit.renames_self);
         let context = hidden::member_context(self, member);
         let (rt, block, cx) = (&self.rt, label("round"), local("cx"));
         // An arm drops the body's temporaries before the parameters, as a function does.
@@ -131,7 +123,7 @@ impl<'a> Lowering<'a> {
     fn mention(&self, member: usize, values: &[TokenStream]) -> TokenStream {
         let (function, rt) = (&self.group.members[member], &self.rt);
         let path = if self.unit.decoys.contains(&member) {
-            let (alias, turbofish) = (names::alias(function.ident()), params::turbofish(function));
+            let (alias, turbofish) = (names::alias(function.ident()), turbofish(function));
             quote!(#alias #turbofish)
         } else {
             own_path(self.group, member)
@@ -144,31 +136,4 @@ impl<'a> Lowering<'a> {
         let call = checks::never_run(rt, function, &call_as(function, quote!(#path(#(#values),*))));
         quote!(#allow #call)
     }
-}
-
-/// A path that names exactly this member, with its own generic arguments.
-pub fn own_path(group: &Group, member: usize) -> TokenStream {
-    let function = &group.members[member];
-    let path = sibling_path(group, &generated(function.ident()));
-    let turbofish = params::turbofish(function);
-    quote!(#path #turbofish)
-}
-
-/// The path of a function that stands among the members.
-pub fn sibling_path(group: &Group, name: &impl ToTokens) -> TokenStream {
-    match (&group.home, group.home.trait_path().map(generated)) {
-        (_, Some(trait_path)) => quote!(<Self as #trait_path>::#name),
-        (Home::Module, _) => quote!(self::#name),
-        (Home::Free | Home::Closure, _) => quote!(#name),
-        _ => quote!(Self::#name),
-    }
-}
-
-/// Wraps a call that `function` makes on its own behalf, whose contract its caller has accepted.
-pub fn call_as(function: &Function, call: TokenStream) -> TokenStream {
-    if function.is_unsafe() { quote!(unsafe { #call }) } else { call }
-}
-
-pub fn allow_deprecated(function: &Function) -> Option<TokenStream> {
-    function.attrs_named(&["deprecated"]).next().map(|_| quote!(#[allow(deprecated)]))
 }

@@ -2,9 +2,9 @@
 //!
 //! Each check asks the runtime for a verdict and hands it to a function that accepts only one.
 
-use super::body::{Lowering, own_path};
+use super::body::Lowering;
 use super::names::{self, Runtime, generated, local, near};
-use super::params;
+use super::paths::{own_path, turbofish};
 use crate::analysis::{Check, Site, Through};
 use crate::model::{Call, Callee, Function, Home, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -23,70 +23,65 @@ pub fn confirm_member(
     };
     let (group, function) = (lowering.group, &lowering.group.members[callee]);
     let (rt, span) = (lowering.rt.at(name.span()), near(name.span()));
-    let mut checks = Vec::new();
-    match call.callee {
-        Callee::Path(path) if group.home.has_free_members() && path.path.segments.len() == 1 => {
-            if matches!(group.home, Home::Free) && !group.open && lowering.landmarks.insert(callee)
-            {
-                // As a pattern, the name is the constant if that is in scope, and otherwise a new variable.
-                let landmark = generated_at(names::landmark(function), span);
-                checks.push(quote_spanned!(span=> match 0 { #landmark => #rt::is_free_function(#landmark), _ => {} }));
+    let (own, turbofish) = (own_path(group, callee), turbofish(function));
+    let checks = match call.path() {
+        Some(path) if group.home.has_free_members() => {
+            if syntax::is_bare(path) {
+                bare_name_is_member(lowering, caller, callee, name, site)
+            } else if matches!(group.home, Home::Module) && path.path.segments[0].ident == "self" {
+                return;
+            } else {
+                vec![leads_to_module(lowering, callee, &path.path, "is_own_path")]
             }
-            if lowering.plan.has_macros[caller] {
-                checks.push(is_not_a_variable(name));
-            }
-            let (name, own) = (generated(name), local("own"));
-            let foreign = site.scope.globs().iter().filter(|module| {
-                let last = syntax::name(syntax::last_ident(module));
-                last.starts_with(char::is_lowercase)
-                    && last != "self"
-                    && (last != "crate" || !group.home.is_lone())
-            });
-            checks.extend(foreign.map(generated).map(|module| {
-                let same = same_function(&rt, "is_not_hidden", &own, &name, span);
-                quote_spanned!(span=> fn #name() {} let #own = #name; { use #module::*; #same })
-            }));
         }
-        Callee::Path(path) if group.home.has_free_members() => {
-            let is_certain =
-                matches!(group.home, Home::Module) && path.path.segments[0].ident == "self";
-            checks.extend(
-                (!is_certain).then(|| leads_to_module(lowering, callee, &path.path, "is_own_path")),
-            );
-        }
-        _ if function.has_impl_trait_params() => {}
-        Callee::Path(path) if group.home.is_lone() && path.path.segments[0].ident != "Self" => {
-            let (turbofish, mut written) = (params::turbofish(function), path.clone());
-            written
-                .path
-                .segments
-                .iter_mut()
-                .last()
-                .into_iter()
-                .for_each(|last| last.arguments = syn::PathArguments::None);
+        _ if function.has_impl_trait_params() => return,
+        Some(path) if group.home.is_lone() && path.path.segments[0].ident != "Self" => {
+            let (mut written, last) = (path.clone(), path.path.segments.len() - 1);
+            written.path.segments[last].arguments = syn::PathArguments::None;
             let written = generated(&written);
-            checks.push(same_function(
-                &rt,
-                "is_own_path",
-                &own_path(group, callee),
-                &quote!(#written #turbofish),
-                span,
-            ));
+            vec![same_function(&rt, "is_own_path", &own, &quote!(#written #turbofish), span)]
         }
-        Callee::Path(path) if names_trait(path, group.home.trait_path()) => {}
+        Some(path) if names_trait(path, group.home.trait_path()) => return,
         _ if matches!(&group.home, Home::Impl(header) if header.trait_path.is_some()) => {
-            let (name, turbofish) = (generated(name), params::turbofish(function));
-            checks.push(same_function(
-                &rt,
-                "is_not_hidden",
-                &own_path(group, callee),
-                &quote!(Self::#name #turbofish),
-                span,
-            ));
+            let name = generated(name);
+            vec![same_function(&rt, "is_not_hidden", &own, &quote!(Self::#name #turbofish), span)]
         }
-        _ => {}
-    }
+        _ => return,
+    };
     site.hoisted.extend(checks.iter().map(statement));
+}
+
+/// An `impl` around the function, a macro's variable or a glob may give the name another meaning.
+fn bare_name_is_member(
+    lowering: &mut Lowering<'_>,
+    caller: usize,
+    callee: usize,
+    name: &Ident,
+    site: &Site<'_>,
+) -> Vec<TokenStream> {
+    let (group, rt, span) = (lowering.group, lowering.rt.at(name.span()), near(name.span()));
+    let mut checks = Vec::new();
+    if matches!(group.home, Home::Free) && !group.open && lowering.landmarks.insert(callee) {
+        // As a pattern, the name is the constant if that is in scope, and otherwise a new variable.
+        let landmark = generated_at(names::landmark(&group.members[callee]), span);
+        let demand = quote_spanned!(span=> #rt::is_free_function(#landmark));
+        checks.push(quote_spanned!(span=> match 0 { #landmark => #demand, _ => {} }));
+    }
+    if lowering.plan.has_macros[caller] {
+        checks.push(is_not_a_variable(name));
+    }
+    let (name, own) = (generated(name), local("own"));
+    let foreign = site.scope.globs().iter().filter(|module| {
+        let last = syntax::name(syntax::last_ident(module));
+        last.starts_with(char::is_lowercase)
+            && last != "self"
+            && (last != "crate" || !group.home.is_lone())
+    });
+    checks.extend(foreign.map(generated).map(|module| {
+        let same = same_function(&rt, "is_not_hidden", &own, &name, span);
+        quote_spanned!(span=> fn #name() {} let #own = #name; { use #module::*; #same })
+    }));
+    checks
 }
 
 /// Whether the path goes through the trait, so that no inherent method can take precedence.
@@ -100,33 +95,8 @@ fn names_trait(function: &ExprPath, trait_path: Option<&Path>) -> bool {
 pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_>) -> bool {
     let path = callee_path(site.expr).cloned();
     match (check, path) {
-        (Check::NotOpen, Some(path)) if is_primitive(&path.path) => false,
-        // The name may be a captured variable, which cannot be imported, so this asks the module.
-        (Check::NotOpen, Some(path))
-            if matches!(lowering.group.home, Home::Closure) && path.path.segments.len() == 1 =>
-        {
-            let name = generated(syntax::last_ident(&path.path));
-            let span = near(syntax::last_ident(&path.path).span());
-            let rt = lowering.rt.at(span);
-            let check = quote_spanned!(span=> use #rt::unmarked as #name; {
-                use self::*;
-                #rt::is_not_open(#name::__TAILCALL_IS_OPEN);
-            });
-            site.hoisted.push(statement(&check));
-            false
-        }
         (Check::NotOpen, Some(path)) => {
-            let span = near(syntax::last_ident(&path.path).span());
-            let rt = lowering.rt.at(span);
-            // Through a glob, since an unrelated module may have the function's name.
-            let verdict = with_twin(
-                &rt,
-                &path.path,
-                &quote_spanned!(span=> use __tailcall_callee::*; #rt::is_not_open(__TAILCALL_IS_OPEN);),
-            );
-            site.hoisted.push(statement(
-                &quote_spanned!(span=> use #rt::unmarked::__TAILCALL_IS_OPEN; #verdict),
-            ));
+            site.hoisted.extend(is_not_open(lowering, &path.path).as_ref().map(statement));
             false
         }
         (Check::NotMember(member, Through::Module), Some(path)) => {
@@ -155,6 +125,25 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
     }
 }
 
+fn is_not_open(lowering: &Lowering<'_>, path: &Path) -> Option<TokenStream> {
+    if is_primitive(path) {
+        return None;
+    }
+    let span = near(syntax::last_ident(path).span());
+    let rt = lowering.rt.at(span);
+    if matches!(lowering.group.home, Home::Closure) && path.segments.len() == 1 {
+        // The name may be a captured variable, which cannot be imported, so this asks the module.
+        let name = generated(syntax::last_ident(path));
+        let demand = quote_spanned!(span=> #rt::is_not_open(#name::__TAILCALL_IS_OPEN););
+        return Some(quote_spanned!(span=> use #rt::unmarked as #name; { use self::*; #demand }));
+    }
+    // Through a glob, since an unrelated module may have the function's name.
+    let demand =
+        quote_spanned!(span=> use __tailcall_callee::*; #rt::is_not_open(__TAILCALL_IS_OPEN););
+    let demand = with_twin(&rt, path, &demand);
+    Some(quote_spanned!(span=> use #rt::unmarked::__TAILCALL_IS_OPEN; #demand))
+}
+
 /// Runs `code` where `__tailcall_callee` is the twin module of the function at `path`. A function
 /// with no twin imports nothing into the type namespace, so the runtime's `unmarked` shows through.
 pub fn with_twin(rt: &TokenStream, path: &Path, code: &TokenStream) -> TokenStream {
@@ -164,18 +153,15 @@ pub fn with_twin(rt: &TokenStream, path: &Path, code: &TokenStream) -> TokenStre
         let module = generated(syntax::last_ident(path));
         return quote_spanned!(span=> { use self::#module as __tailcall_callee; #code });
     }
-    let path = generated(&without_arguments(path));
-    quote_spanned!(span=> { use #rt::unmarked as __tailcall_callee; { use #path as __tailcall_callee; { #code } } })
+    let path = generated(&syntax::without_arguments(path));
+    quote_spanned!(span=> {
+        use #rt::unmarked as __tailcall_callee;
+        { use #path as __tailcall_callee; { #code } }
+    })
 }
 
 fn is_primitive(path: &Path) -> bool {
     path.segments.len() == 1 && types::is_primitive_name(&syntax::name(syntax::last_ident(path)))
-}
-
-pub fn without_arguments(path: &Path) -> Path {
-    let mut path = path.clone();
-    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
-    path
 }
 
 /// A macro can bind a name where we do not see it, and a variable cannot be imported.
@@ -197,7 +183,7 @@ pub fn stand_in(
     if !function.is_unsafe() && !is_deprecated {
         return None;
     }
-    if lowering.slots.is_none() {
+    if lowering.unit.slots.is_none() {
         // The real call would need a name for the type of an `impl Trait` parameter.
         let (defined, called) =
             (generated(function.ident()), generated_at(function.ident().clone(), span));
@@ -258,7 +244,10 @@ pub fn verdict(
     span: Span,
 ) -> TokenStream {
     let demand = Ident::new(demand, span);
-    quote_spanned!(span=> { use #rt::ProbeFallback as _; #rt::#demand(#rt::probe(#wanted, #found).verdict()) })
+    quote_spanned!(span=> {
+        use #rt::ProbeFallback as _;
+        #rt::#demand(#rt::probe(#wanted, #found).verdict())
+    })
 }
 
 /// The member's module has its landmark, which a glob import from `path`'s module would bring in.
@@ -312,7 +301,8 @@ fn has_other_receiver(rt: &Runtime<'_>, demand: &str, expr: &mut Expr) -> bool {
     }
     if syntax::is_place(receiver) || matches!(syntax::peel(receiver), Expr::Macro(_)) {
         // Wrapping a place would move it, so a branch that never runs borrows a copy of it.
-        let check = quote_spanned!(span=> if false { #rt::inspect(&#receiver, |&#found| #verdict); loop {} });
+        let inspect = quote_spanned!(span=> #rt::inspect(&#receiver, |&#found| #verdict));
+        let check = quote_spanned!(span=> if false { #inspect; loop {} });
         *expr = Expr::Verbatim(quote_spanned!(span=> #rt::after(#check, #expr)));
     } else {
         let value = syntax::peel(receiver);

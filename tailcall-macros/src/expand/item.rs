@@ -28,8 +28,8 @@ pub fn expand(group: &Group, plan: &Plan, container: Container) -> TokenStream {
     for unit in &plan.units {
         let mut lowering = Lowering::new(group, plan, unit);
         let first = unit.members[0];
-        if unit.members.len() > 1 {
-            shared::expand(&mut lowering, &mut items);
+        if let Some(slots) = &unit.slots {
+            shared::expand(&mut lowering, slots, &mut items);
         } else if unit.leaves {
             let step = open::step_with_body(&mut lowering);
             items.members[first] = open::with_step(group, first, step);

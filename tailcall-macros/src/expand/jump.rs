@@ -16,9 +16,9 @@
 use super::names::{Runtime, label, local};
 use super::params;
 use super::sites::Departure;
-use crate::analysis::Slots;
-use crate::model::Function;
-use proc_macro2::{Ident, TokenStream};
+use crate::analysis::Unit;
+use crate::model::Group;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -49,10 +49,10 @@ struct Variable {
 }
 
 impl Loop {
-    pub fn new(indices: &[usize], members: &[&Function], slots: Option<&Slots>) -> Self {
-        let first = members[0];
+    pub fn new(group: &Group, unit: &Unit) -> Self {
+        let first = &group.members[unit.members[0]];
         let (mut variables, mut variable_of, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-        let common = if let Some(slots) = slots {
+        let common = if let Some(slots) = &unit.slots {
             for own in &slots.of {
                 variable_of.push(*known.entry(own).or_insert_with(|| {
                     let types = own
@@ -72,20 +72,12 @@ impl Loop {
             variables[0].slots.clone()
         };
         Self {
-            positions: indices
-                .iter()
-                .enumerate()
-                .map(|(position, &member)| (member, position))
-                .collect(),
+            positions: unit.members.iter().copied().zip(0..).collect(),
             arities: variables.iter().map(|variable| variable.slots.len()).collect(),
             variables,
             variable_of,
             common,
-            next: format_ident!(
-                "__TailcallNext_{}",
-                first.ident(),
-                span = proc_macro2::Span::call_site()
-            ),
+            next: format_ident!("__TailcallNext_{}", first.ident(), span = Span::call_site()),
             is_const: first.is_const(),
             dispatched: BTreeSet::new(),
         }
@@ -221,7 +213,11 @@ impl Loop {
             );
             quote!(#(#variants(..))|* => { #blocks })
         });
-        quote!(#declarations let mut #next = #entry; #dispatch: loop { #context match #next { #(#batches)* } })
+        quote! {
+            #declarations
+            let mut #next = #entry;
+            #dispatch: loop { #context match #next { #(#batches)* } }
+        }
     }
 
     fn dispatch(&self, rt: &Runtime<'_>, batch: Range<usize>) -> TokenStream {
@@ -246,7 +242,8 @@ impl Loop {
             quote!(#variant(#(#own),*) => { #hint #refill break #block })
         });
         let next = local("next");
-        quote!(match #next { #(#arms)* _ => match #rt::unreachable::<#rt::core::convert::Infallible>() {} })
+        let other_batch = quote!(match #rt::unreachable::<#rt::core::convert::Infallible>() {});
+        quote!(match #next { #(#arms)* _ => #other_batch })
     }
 
     fn define_packer(&self, rt: &Runtime<'_>, arity: usize) -> TokenStream {

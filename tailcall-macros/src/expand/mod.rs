@@ -5,19 +5,23 @@
 
 mod body;
 mod checks;
+mod deferred;
 mod exit;
 mod hidden;
 mod item;
 mod jump;
+mod marker;
 mod names;
 mod open;
 mod params;
+mod paths;
 mod receiver;
+mod rename;
 mod shared;
 mod sites;
 mod value;
 
-pub use hidden::marker;
+pub use marker::marker;
 pub use value::function_value;
 
 use crate::analysis;
@@ -29,21 +33,36 @@ use syn::{Error, Item};
 /// Expands either attribute. The item is emitted whatever errors there are.
 pub fn attribute(mark: Mark, arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     let (options, bad_option) = Options::parse(mark, arguments.clone());
-    let expansion = syn::parse2(fragments::parenthesise(tokens.clone())).and_then(|mut item: Item| {
-        if let Some(cfg::Split { predicate, when_true, when_false }) = cfg::split(&mut item).filter(|_| bad_option.is_none()) {
-            let (runtime, name) = (&options.runtime, format_ident!("{}", mark.name()));
-            let again = quote!(#[#runtime::#name(#arguments)]);
-            return Ok(quote!(#[cfg(#predicate)] #again #when_true #[cfg(not(#predicate))] #again #when_false));
-        }
-        if let (Mark::Trampoline, Item::Type(alias)) = (mark, &item) {
-            return value::alias(&options.runtime, alias.clone());
-        }
-        let (group, container) = Group::read(mark, options, item)?;
-        let plan = analysis::plan(&group);
-        let errors = plan.errors.iter().filter(|_| bad_option.is_none()).map(Error::to_compile_error);
-        Ok(errors.chain([item::expand(&group, &plan, container)]).collect())
+    let item = syn::parse2(fragments::parenthesise(tokens.clone()));
+    let expansion = item.and_then(|mut item| match cfg::split(&mut item) {
+        Some(split) if bad_option.is_none() => Ok(for_each_cfg(mark, &options, &arguments, split)),
+        // After a bad option, other errors may only follow from it.
+        _ => expand(mark, options, item, bad_option.is_none()),
     });
     let expansion = expansion
         .unwrap_or_else(|error| error.into_compile_error().into_iter().chain(tokens).collect());
     bad_option.map(Error::into_compile_error).into_iter().chain([expansion]).collect()
+}
+
+/// Has the compiler settle a `cfg`, and apply the attribute again to what is left.
+fn for_each_cfg(
+    mark: Mark,
+    options: &Options,
+    arguments: &TokenStream,
+    split: cfg::Split,
+) -> TokenStream {
+    let cfg::Split { predicate, when_true, when_false } = split;
+    let (runtime, name) = (&options.runtime, format_ident!("{}", mark.name()));
+    let again = quote!(#[#runtime::#name(#arguments)]);
+    quote!(#[cfg(#predicate)] #again #when_true #[cfg(not(#predicate))] #again #when_false)
+}
+
+fn expand(mark: Mark, options: Options, item: Item, reports: bool) -> syn::Result<TokenStream> {
+    if let (Mark::Trampoline, Item::Type(alias)) = (mark, &item) {
+        return value::alias(&options.runtime, alias.clone());
+    }
+    let (group, container) = Group::read(mark, options, item)?;
+    let plan = analysis::plan(&group);
+    let errors = plan.errors.iter().filter(|_| reports).map(Error::to_compile_error);
+    Ok(errors.chain([item::expand(&group, &plan, container)]).collect())
 }

@@ -17,6 +17,21 @@ impl Runtime<'_> {
     pub fn at(&self, span: Span) -> TokenStream {
         respan(self.to_token_stream(), &|_| near(span))
     }
+
+    /// An import for a child module, and the path that means the same there.
+    pub fn one_module_down(&self) -> (TokenStream, TokenStream) {
+        let root = self.0.segments[0].ident.to_string();
+        match root.as_str() {
+            "crate" | "$crate" => (quote!(), quote!(#self)),
+            _ if self.0.leading_colon.is_some() => (quote!(), quote!(#self)),
+            "super" => (quote!(), quote!(super::#self)),
+            "self" => {
+                let rest = self.to_token_stream().into_iter().skip(1);
+                (quote!(), quote!(super #(#rest)*))
+            }
+            _ => (quote! { use super::*; }, quote!(#self)),
+        }
+    }
 }
 
 impl ToTokens for Runtime<'_> {

@@ -4,10 +4,11 @@
 //! Its pointer function hands the step to a call site that has only a path. For a free function,
 //! both hang off a twin module of the function's name, which `use` carries along with it.
 
-use super::body::{Lowering, allow_deprecated, call_as, own_path, sibling_path};
+use super::body::Lowering;
 use super::exit;
 use super::names::{self, Runtime, generated, local};
 use super::params::{self, Signature};
+use super::paths::{allow_deprecated, call_as, own_path, sibling_path, turbofish};
 use crate::model::{Function, Group, Home, Types, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -207,24 +208,7 @@ fn companions(group: &Group, function: &Function, step: TokenStream) -> TokenStr
     }
     let (rt, name, vis) =
         (Runtime(&group.runtime), generated(function.ident()), generated(&function.vis));
-    // The path of the runtime has to mean the same one module down.
-    let root = &group.runtime.segments[0].ident;
-    let (import, up) = match group.runtime.leading_colon {
-        None if root == "self" || root == "super" => (None, Some(quote!(super::))),
-        None if root != "crate" && root != "$crate" => (
-            Some(quote!(
-                use super::*;
-            )),
-            None,
-        ),
-        _ => (None, None),
-    };
-    let rt_below: TokenStream = up
-        .iter()
-        .cloned()
-        .flatten()
-        .chain(rt.to_token_stream().into_iter().skip(if root == "self" { 3 } else { 0 }))
-        .collect();
+    let (import, rt_below) = rt.one_module_down();
     quote! {
         #[doc(hidden)]
         #vis mod #name {
@@ -252,7 +236,10 @@ fn pointer(group: &Group, function: &Function) -> TokenStream {
         .map(bounds_of)
         .chain([generics.where_clause.to_token_stream()])
         .collect();
-    let is_late = |param: &GenericParam| matches!(param, GenericParam::Lifetime(param) if param.bounds.is_empty() && !syntax::mentions(&bounds, &param.lifetime.ident.to_string()));
+    let is_late = |param: &GenericParam| {
+        let GenericParam::Lifetime(param) = param else { return false };
+        param.bounds.is_empty() && !syntax::mentions(&bounds, &param.lifetime.ident.to_string())
+    };
     let (late, early): (Vec<_>, Vec<_>) =
         std::mem::take(&mut generics.params).into_iter().partition(is_late);
     generics.params.extend(early);
@@ -289,7 +276,13 @@ fn pointer(group: &Group, function: &Function) -> TokenStream {
         generated(&function.sig.safety),
     );
     let (parameters, bounds) = (generated(&generics), generated(&generics.where_clause));
-    quote!(#attributes #[inline(always)] #vis #constness #safety fn #name #parameters() -> for<#chain, #late> fn(#inputs) #bounds { #step })
+    quote! {
+        #attributes
+        #[inline(always)]
+        #vis #constness #safety fn #name #parameters() -> for<#chain, #late> fn(#inputs) #bounds {
+            #step
+        }
+    }
 }
 
 fn bounds_of(param: &GenericParam) -> TokenStream {
@@ -322,7 +315,7 @@ fn step_name(group: &Group, function: &Function) -> Ident {
 
 fn step_path(group: &Group, function: &Function) -> TokenStream {
     let (name, step, turbofish) =
-        (generated(function.ident()), step_name(group, function), params::turbofish(function));
+        (generated(function.ident()), step_name(group, function), turbofish(function));
     let path = if group.home.has_free_members() {
         quote!(#name::Open::#step)
     } else {

@@ -33,7 +33,7 @@ pub fn redefine(
                 }
             }
             FnArg::Typed(typed) => {
-                // Clippy objects to the use of a name that says it is unused, unless a macro made it.
+                // Clippy objects to using a name that says it is unused, unless a macro made it.
                 if name.to_string().starts_with('_') {
                     name.set_span(names::near(name.span()));
                 }
@@ -160,12 +160,6 @@ pub fn inferred(ty: &Type, generics: &syn::Generics) -> TokenStream {
         }
     });
     generated(&ty)
-}
-
-/// `::<T, N>`, which passes a function's own generic arguments on.
-pub fn turbofish(function: &Function) -> TokenStream {
-    let own = function.generic_idents();
-    generated(&quote!(::<#(#own),*>))
 }
 
 /// A generated signature, whose `self` is `mut` only where it has a body that assigns it.

@@ -1,18 +1,18 @@
 //! The one function that holds the bodies of a loop's members, and the members as its entries.
 
-use super::body::{Lowering, sibling_path};
-use super::checks::without_arguments;
+use super::body::Lowering;
 use super::item::Items;
 use super::jump::slot_local;
 use super::names::{generated, local};
+use super::paths::sibling_path;
 use super::{open, params};
+use crate::analysis::Slots;
 use crate::model::{Home, ImplHeader, generic_idents, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Lifetime, Type, parse_quote};
 
-pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
-    let Some(slots) = lowering.slots.clone() else { return };
+pub fn expand(lowering: &mut Lowering<'_>, slots: &Slots, items: &mut Items) {
     let (group, unit) = (lowering.group, lowering.unit);
     let members = || unit.members.iter().map(|&member| &group.members[member]);
     let first = &group.members[unit.members[0]];
@@ -28,7 +28,7 @@ pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
         .map(|&slot| (slot_local(slot), slots.types[slot].clone()))
         .collect();
     inputs.push((local("entry"), parse_quote!(#next<#(#own_types),*>)));
-    let receiver = first.receiver().filter(|_| !lowering.renames_self);
+    let receiver = first.receiver().filter(|_| !unit.renames_self);
     if let Some(receiver) = receiver {
         inputs[0].0 = receiver.self_token.into();
     }
@@ -110,14 +110,15 @@ pub fn expand(lowering: &mut Lowering<'_>, items: &mut Items) {
     }
 }
 
-/// Whether `Self` is in the type other than directly behind a reference, and so may have to be sized.
+/// Whether `Self` is in the type, and not directly behind a reference, so may have to be sized.
 fn holds_self(ty: &Type) -> bool {
     let shape =
         types::shape(ty).replace("& Self", "").replace("& mut Self", "").replace("Self ::", "");
     shape.split(' ').any(|word| word.trim_matches(|mark: char| !mark.is_alphanumeric()) == "Self")
 }
 
-/// A trait impl cannot gain a method, so the function goes in a subtrait, where `Self::Item` still resolves.
+/// A trait impl cannot gain a method, so the function goes in a subtrait, where `Self::Item`
+/// still resolves.
 fn helper_trait(
     header: &ImplHeader,
     name: &Ident,
@@ -127,7 +128,7 @@ fn helper_trait(
 ) -> (TokenStream, TokenStream) {
     let ImplHeader { attrs, generics, trait_path, self_ty } = header;
     let helper = format_ident!("__Trait{}", name);
-    let import = trait_path.as_ref().map(without_arguments);
+    let import = trait_path.as_ref().map(syntax::without_arguments);
 
     // A supertrait cannot elide its lifetimes, so those become parameters of the subtrait.
     let (mut supertrait, mut named): (Type, _) = (parse_quote!(#trait_path), generics.clone());

@@ -2,7 +2,7 @@
 
 use super::body::Lowering;
 use super::names::{Runtime, generated, local, near};
-use super::{exit, hidden, open};
+use super::{deferred, marker, open};
 use crate::analysis::{self, Kind};
 use crate::diagnostics;
 use crate::model::{Callee, Function, Group, Home, Types, syntax, types};
@@ -57,7 +57,7 @@ fn step_object(rt: &Runtime<'_>, object: &syn::TypeTraitObject) -> Option<TokenS
         let inputs = signature.inputs.iter().map(|input| &input.ty);
         let (binder, parameters) =
             step_signature(rt, function.lifetimes.as_ref(), &captures, inputs, &signature.output);
-        let path = super::checks::without_arguments(&function.path);
+        let path = syntax::without_arguments(&function.path);
         quote!(#binder #path(#parameters))
     });
     let bounds: Vec<TokenStream> = bounds.collect();
@@ -94,12 +94,16 @@ fn step_signature<'a>(
 
 /// Expands `tail_fn!`.
 pub fn function_value(input: TokenStream) -> TokenStream {
-    let expansion = hidden::split_runtime(input).and_then(|(runtime, contents)| {
+    let expansion = marker::split_runtime(input).and_then(|(runtime, contents)| {
         let expr = syn::parse2::<Expr>(contents.clone()).ok();
         match expr.as_ref().map(syntax::peel) {
             Some(Expr::Path(path)) => {
                 let rt = Runtime(&runtime).at(near(syntax::last_ident(&path.path).span()));
-                Ok(exit::pointer_to(&rt, Kind::of(Callee::Path(path), |_| Kind::Function), path))
+                Ok(deferred::pointer_to(
+                    &rt,
+                    Kind::of(Callee::Path(path), |_| Kind::Function),
+                    path,
+                ))
             }
             Some(Expr::Closure(closure))
                 if closure.asyncness.is_none() && closure.lifetimes.is_none() =>
@@ -156,5 +160,6 @@ fn open_closure(runtime: Path, closure: &ExprClosure) -> TokenStream {
     let (result, types) =
         (open::result_type(&rt, &result), function.param_types().map(|ty| generated(&ty)));
     let errors = plan.errors.iter().map(Error::to_compile_error);
-    quote!(#capture |#cx: #rt::Chain<'_, _, #result> #(, #names: #rt::Arg<'_, #types>)*| { #(#errors)* #code })
+    let parameters = quote!(#cx: #rt::Chain<'_, _, #result> #(, #names: #rt::Arg<'_, #types>)*);
+    quote!(#capture |#parameters| { #(#errors)* #code })
 }

@@ -1,4 +1,4 @@
-//! Sees through `#[async_trait]`, which is on the `impl` and so runs before an attribute on a method.
+//! Sees through `#[async_trait]`, which is on the `impl` and so runs before a method's attribute.
 //!
 //! It turns `async fn f(&self) -> T { body }` into this, where no call is in tail position:
 //!

@@ -88,6 +88,13 @@ impl<'a> Call<'a> {
             && names.next().is_some_and(|name| name == "Box")
     }
 
+    pub fn path(&self) -> Option<&'a ExprPath> {
+        match self.callee {
+            Callee::Path(path) => Some(path),
+            _ => None,
+        }
+    }
+
     pub fn receiver(&self) -> Option<&'a Expr> {
         match self.callee {
             Callee::Method(call) => Some(&call.receiver),

@@ -1,13 +1,12 @@
 //! One model for a free function, a method, a trait method and a `tail_fn!` closure.
 
-use super::{async_trait, syntax, types};
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident};
+use super::{Types, async_trait, syntax};
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
 use syn::visit_mut::VisitMut;
 use syn::{
-    AttrStyle, Attribute, Block, FnArg, GenericParam, Generics, Lifetime, Pat, Receiver,
-    ReceiverKind, ReturnType, Safety, Signature, Type, Visibility, parse_quote,
-    parse_quote_spanned,
+    AttrStyle, Attribute, Block, FnArg, GenericParam, Generics, Pat, Receiver, ReceiverKind,
+    ReturnType, Safety, Signature, Type, Visibility, parse_quote, parse_quote_spanned,
 };
 
 #[derive(Clone)]
@@ -19,17 +18,6 @@ pub struct Function {
     pub body: Option<Block>,
     /// What `#[async_trait]` made of the return type, to be put back on output.
     pub boxed_output: Option<ReturnType>,
-}
-
-/// A signature's types in a form that can be written in another function's signature.
-#[derive(Clone)]
-pub struct Types {
-    /// With a parameter for the lifetime that the result elides.
-    pub generics: Generics,
-    /// The receiver's comes first.
-    pub params: Vec<Type>,
-    pub names: Vec<Option<Ident>>,
-    pub output: Type,
 }
 
 impl Function {
@@ -129,34 +117,8 @@ impl Function {
         generic_idents(&self.sig.generics)
     }
 
-    /// Whether the function shows that it is in an `impl` or a trait, which an attribute is not told.
+    /// Whether the function shows that it is in an `impl` or a trait. An attribute is not told.
     pub fn seems_associated(&mut self, must_call_itself: bool) -> bool {
-        #[derive(Default)]
-        struct Signs {
-            name: String,
-            uses_self: bool,
-            called_bare: bool,
-            called_through_type: bool,
-        }
-
-        impl VisitMut for Signs {
-            fn visit_item_mut(&mut self, _: &mut syn::Item) {}
-
-            fn visit_path_mut(&mut self, path: &mut syn::Path) {
-                let names: Vec<String> =
-                    path.segments.iter().map(|segment| syntax::name(&segment.ident)).collect();
-                self.uses_self |= names[0] == "Self";
-                self.called_bare |= names == [self.name.as_str()];
-                self.called_through_type |= matches!(&names[..], [.., ty, name] if *name == self.name && ty.starts_with(char::is_uppercase));
-                syn::visit_mut::visit_path_mut(self, path);
-            }
-
-            fn visit_macro_mut(&mut self, invocation: &mut syn::Macro) {
-                self.uses_self |= syntax::mentions(&invocation.tokens, "Self");
-                self.called_bare |= syntax::mentions(&invocation.tokens, &self.name);
-            }
-        }
-
         let mut signs = Signs { name: self.name(), ..Signs::default() };
         signs.visit_signature_mut(&mut self.sig);
         self.body.iter_mut().for_each(|body| signs.visit_block_mut(body));
@@ -166,14 +128,7 @@ impl Function {
     }
 
     pub fn types(&self) -> Types {
-        let mut types = Types {
-            generics: self.sig.generics.clone(),
-            params: self.param_types().collect(),
-            names: (0..self.arity()).map(|index| self.param_ident(index)).collect(),
-            output: self.output(),
-        };
-        types.name_elided_output(self.receiver().is_some());
-        types
+        Types::of(self)
     }
 }
 
@@ -189,67 +144,6 @@ impl ToTokens for Function {
             Some(body) => body.to_tokens(tokens),
             None => <syn::Token![;]>::default().to_tokens(tokens),
         }
-    }
-}
-
-impl Types {
-    /// Gives each `impl Trait` a type parameter. They are numbered in the order of their bounds and names,
-    /// so that members agree on them whatever the order of their parameters.
-    pub fn name_impl_traits(mut self) -> Self {
-        let mut order: Vec<_> = self
-            .params
-            .iter_mut()
-            .zip(&self.names)
-            .filter(|(ty, _)| types::has_impl_trait(ty))
-            .collect();
-        order.sort_by_cached_key(|(ty, name)| {
-            (
-                syntax::text(ty).split_once("impl").map(|(_, bounds)| bounds.to_owned()),
-                (*name).clone(),
-            )
-        });
-        let mut count = 0_usize;
-        for (ty, _) in order {
-            types::replace_impl_traits(ty, |anonymous| {
-                let (name, bounds) = (format_ident!("Impl{count}_"), &anonymous.bounds);
-                count += 1;
-                self.generics.params.push(parse_quote!(#name: #bounds));
-                parse_quote!(#name)
-            });
-        }
-        self
-    }
-
-    fn name_elided_output(&mut self, has_receiver: bool) {
-        let Some(source) = self.elision_source(has_receiver) else { return };
-        if !types::lifetimes(&self.output).iter().any(|(_, lifetime)| types::is_anonymous(lifetime))
-        {
-            return;
-        }
-        let mut name = Lifetime::new("'result_", Span::call_site());
-        let mut first = true;
-        types::for_each_lifetime(&mut self.params[source], |_, lifetime| {
-            if !std::mem::take(&mut first) {
-                return;
-            }
-            if types::is_anonymous(lifetime) {
-                *lifetime = name.clone();
-                self.generics.params.insert(0, parse_quote!(#name));
-            }
-            name = lifetime.clone();
-        });
-        types::for_each_lifetime(&mut self.output, |_, lifetime| {
-            if types::is_anonymous(lifetime) {
-                *lifetime = name.clone();
-            }
-        });
-    }
-
-    /// The parameter whose first lifetime an elided one in the result would stand for.
-    pub fn elision_source(&self, has_receiver: bool) -> Option<usize> {
-        let mut borrowing = (0..self.params.len())
-            .filter(|&index| !types::lifetimes(&self.params[index]).is_empty());
-        borrowing.next().filter(|&first| (has_receiver && first == 0) || borrowing.next().is_none())
     }
 }
 
@@ -270,5 +164,33 @@ fn receiver_type(receiver: &Receiver) -> Type {
         }
         ReceiverKind::Typed(_, ty) => (**ty).clone(),
         _ => parse_quote_spanned!(span=> Self),
+    }
+}
+
+/// What a function's own tokens say about where it stands.
+#[derive(Default)]
+struct Signs {
+    name: String,
+    uses_self: bool,
+    called_bare: bool,
+    called_through_type: bool,
+}
+
+impl VisitMut for Signs {
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        let names = syntax::segment_names(path);
+        self.uses_self |= names[0] == "Self";
+        self.called_bare |= names == [self.name.as_str()];
+        if let [.., ty, name] = &names[..] {
+            self.called_through_type |= *name == self.name && ty.starts_with(char::is_uppercase);
+        }
+        syn::visit_mut::visit_path_mut(self, path);
+    }
+
+    fn visit_macro_mut(&mut self, invocation: &mut syn::Macro) {
+        self.uses_self |= syntax::mentions(&invocation.tokens, "Self");
+        self.called_bare |= syntax::mentions(&invocation.tokens, &self.name);
     }
 }

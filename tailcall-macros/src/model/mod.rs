@@ -7,10 +7,12 @@ pub mod fragments;
 mod function;
 mod group;
 mod options;
+mod signature;
 pub mod syntax;
 pub mod types;
 
 pub use call::{Call, Callee, Marker};
-pub use function::{Function, Types, generic_idents};
+pub use function::{Function, generic_idents};
 pub use group::{Container, Group, Home, ImplHeader};
 pub use options::{Mark, Options};
+pub use signature::Types;

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Expr, Path};
+use syn::{Expr, ExprPath, Path, PathSegment};
 
 /// A name as the compiler compares it, with no `r#`.
 pub fn name(ident: &Ident) -> String {
@@ -21,6 +21,35 @@ pub fn last_ident(path: &Path) -> &Ident {
 
 pub fn ends_with(path: &Path, name: &str) -> bool {
     last_ident(path) == name
+}
+
+/// The name of each segment.
+pub fn segment_names(path: &Path) -> Vec<String> {
+    path.segments.iter().map(|segment| name(&segment.ident)).collect()
+}
+
+/// Whether the path is one name, with or without a turbofish.
+pub fn is_bare(path: &ExprPath) -> bool {
+    relative_len(path) == Some(1)
+}
+
+/// The `a` of `a::b`.
+pub fn qualifier(path: &ExprPath) -> Option<&PathSegment> {
+    path.path.segments.first().filter(|_| relative_len(path) == Some(2))
+}
+
+pub fn is_qualified_by(path: &ExprPath, wanted: &str) -> bool {
+    qualifier(path).is_some_and(|segment| segment.ident == wanted)
+}
+
+fn relative_len(ExprPath { qself, path, .. }: &ExprPath) -> Option<usize> {
+    (qself.is_none() && path.leading_colon.is_none()).then_some(path.segments.len())
+}
+
+pub fn without_arguments(path: &Path) -> Path {
+    let mut path = path.clone();
+    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+    path
 }
 
 /// Looks through parentheses, and through the invisible ones around a `$fragment`.

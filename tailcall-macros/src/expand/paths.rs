@@ -1,0 +1,39 @@
+//! How generated code names and calls the user's functions.
+
+use super::names::generated;
+use crate::model::{Function, Group, Home};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+/// A path that names exactly this member, with its own generic arguments.
+pub fn own_path(group: &Group, member: usize) -> TokenStream {
+    let function = &group.members[member];
+    let path = sibling_path(group, &generated(function.ident()));
+    let turbofish = turbofish(function);
+    quote!(#path #turbofish)
+}
+
+/// The path of a function that stands among the members.
+pub fn sibling_path(group: &Group, name: &impl ToTokens) -> TokenStream {
+    match (&group.home, group.home.trait_path().map(generated)) {
+        (_, Some(trait_path)) => quote!(<Self as #trait_path>::#name),
+        (Home::Module, _) => quote!(self::#name),
+        (Home::Free | Home::Closure, _) => quote!(#name),
+        _ => quote!(Self::#name),
+    }
+}
+
+/// Wraps a call that `function` makes on its own behalf, whose contract its caller has accepted.
+pub fn call_as(function: &Function, call: TokenStream) -> TokenStream {
+    if function.is_unsafe() { quote!(unsafe { #call }) } else { call }
+}
+
+pub fn allow_deprecated(function: &Function) -> Option<TokenStream> {
+    function.attrs_named(&["deprecated"]).next().map(|_| quote!(#[allow(deprecated)]))
+}
+
+/// `::<T, N>`, which passes a function's own generic arguments on.
+pub fn turbofish(function: &Function) -> TokenStream {
+    let own = function.generic_idents();
+    generated(&quote!(::<#(#own),*>))
+}
