@@ -75,7 +75,7 @@ fn fill(page: Page, stage: &dyn Stage) -> Option<u64> {
     tail!(stage.run(page.0[63]))
 }
 
-fn main() {
+pub fn main() {
     let depth = core::hint::black_box(DEPTH);
     assert_eq!(sum(depth, (0, 0)), DEPTH * (DEPTH + 1) / 2);
     assert!(parity::even(depth));

@@ -55,7 +55,7 @@ fn a_panic_and_its_backtrace_show_the_users_line_and_function() {
 #[test]
 fn rustdoc_shows_signatures_as_written_and_nothing_hidden() {
     let package = package("documented", 2024, RUNTIME);
-    package.write("src/lib.rs", &EVERY_FORM.replace("fn main", "pub fn run_all"));
+    package.write("src/lib.rs", EVERY_FORM);
     assert!(package.cargo("doc").args(["--no-deps", "--quiet"]).status().unwrap().success());
     let page = |name: &str| {
         let html = fs::read_to_string(package.path("../target/doc/documented").join(name)).unwrap();

@@ -45,10 +45,10 @@ fn by_hand(text: &[u8]) -> Vec<u32> {
     lengths
 }
 
-/// The arguments are too large for a `tailcall` thunk, and `become` cannot pass them in memory.
+/// The arguments are too large for a `tailcall` thunk.
 pub fn workload(size: usize) -> Workload {
     let text = inputs::prose(size);
-    let forms = runs!([Group OpenGroup Open Plain Tramp] |form, finish| {
+    let forms = runs!([Group OpenGroup Open Plain Become Tramp] |form, finish| {
         finish(form::gap(black_box(text), Vec::new())).len() as u64
     });
     super::workload("owned arguments", text.len(), forms, move || {

@@ -21,7 +21,7 @@ mod walk;
 pub use decide::{Action, Check};
 pub use position::{Position, Work};
 pub use resolve::{Kind, Through};
-pub use scope::Binding;
+pub use scope::{Binding, Origin, Scope};
 pub use sharing::{Closed, MAX_OPEN_ARITY, Mismatch};
 pub use slots::Slots;
 pub use units::{Runs, TYPED_EXITS, Unit};

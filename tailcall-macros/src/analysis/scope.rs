@@ -23,10 +23,16 @@ impl Binding {
     }
 }
 
+/// What an item of the body makes a name stand for.
+pub enum Origin {
+    UnmarkedFunction,
+    Import(Path),
+}
+
 #[derive(Default)]
 pub struct Scope {
     /// For each name, its bindings from the outermost in.
-    bindings: HashMap<String, Vec<Binding>>,
+    bindings: HashMap<String, Vec<(Binding, Option<Origin>)>>,
     declared: Vec<String>,
     guards: Vec<Ident>,
     /// Indices into `guards`, of those that were moved on every path to this point.
@@ -43,7 +49,11 @@ pub struct Depth {
 
 impl Scope {
     pub fn lookup(&self, ident: &Ident) -> Option<Binding> {
-        self.bindings.get(&syntax::name(ident))?.last().copied()
+        self.bindings.get(&syntax::name(ident))?.last().map(|&(binding, _)| binding)
+    }
+
+    pub fn origin(&self, ident: &Ident) -> Option<&Origin> {
+        self.bindings.get(&syntax::name(ident))?.last()?.1.as_ref()
     }
 
     /// The innermost `let _name = ..` whose value has not been moved.
@@ -93,8 +103,12 @@ impl Scope {
     }
 
     pub(super) fn declare(&mut self, ident: &Ident, binding: Binding) {
+        self.declare_from(ident, binding, None);
+    }
+
+    fn declare_from(&mut self, ident: &Ident, binding: Binding, origin: Option<Origin>) {
         let name = syntax::name(ident);
-        self.bindings.entry(name.clone()).or_default().push(binding);
+        self.bindings.entry(name.clone()).or_default().push((binding, origin));
         self.declared.push(name);
     }
 
@@ -121,7 +135,12 @@ impl Scope {
 
     pub(super) fn declare_item(&mut self, item: &Item) {
         match item {
-            Item::Fn(function) => self.declare(&function.sig.ident, Binding::Item),
+            Item::Fn(function) => {
+                let is_marked =
+                    function.attrs.iter().any(|attr| syntax::mentions(attr, "trampoline"));
+                let origin = (!is_marked).then_some(Origin::UnmarkedFunction);
+                self.declare_from(&function.sig.ident, Binding::Item, origin);
+            }
             Item::Const(constant) => self.declare(&constant.ident, Binding::Item),
             Item::Static(variable) => self.declare(&variable.ident, Binding::Item),
             Item::Struct(tuple) if !matches!(tuple.fields, syn::Fields::Named(_)) => {
@@ -130,7 +149,8 @@ impl Scope {
             Item::ForeignMod(block) => {
                 for item in &block.items {
                     if let syn::ForeignItem::Fn(function) = item {
-                        self.declare(&function.sig.ident, Binding::Item);
+                        let origin = Some(Origin::UnmarkedFunction);
+                        self.declare_from(&function.sig.ident, Binding::Item, origin);
                     }
                 }
             }
@@ -153,8 +173,11 @@ impl Scope {
             }
             // Neither `a::{self}` nor `self::f` gives a function's name a new meaning.
             UseTree::Name(leaf) if leaf.ident == "self" || prefix.is_ident("self") => {}
-            UseTree::Name(leaf) => self.declare(&leaf.ident, Binding::Item),
-            UseTree::Rename(leaf) => self.declare(&leaf.rename, Binding::Item),
+            UseTree::Name(syn::UseName { ident: ident @ name })
+            | UseTree::Rename(syn::UseRename { ident, rename: name, .. }) => {
+                prefix.segments.push(ident.clone().into());
+                self.declare_from(name, Binding::Item, Some(Origin::Import(prefix)));
+            }
             UseTree::Glob(_) if prefix.segments.is_empty() => {}
             UseTree::Glob(_) => self.globs.push(prefix),
             UseTree::Group(group) => {

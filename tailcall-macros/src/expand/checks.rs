@@ -5,7 +5,7 @@
 use super::body::Lowering;
 use super::names::{self, Runtime, generated, local, near};
 use super::paths::{own_path, turbofish};
-use crate::analysis::{Check, Site, Through};
+use crate::analysis::{Check, Origin, Scope, Site, Through};
 use crate::model::{Call, Callee, Function, Home, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -96,7 +96,8 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
     let path = callee_path(site.expr).cloned();
     match (check, path) {
         (Check::NotOpen, Some(path)) => {
-            site.hoisted.extend(is_not_open(lowering, &path.path).as_ref().map(statement));
+            site.hoisted
+                .extend(is_not_open(lowering, &path.path, site.scope).as_ref().map(statement));
             false
         }
         (Check::NotMember(member, Through::Module), Some(path)) => {
@@ -125,7 +126,7 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
     }
 }
 
-fn is_not_open(lowering: &Lowering<'_>, path: &Path) -> Option<TokenStream> {
+fn is_not_open(lowering: &Lowering<'_>, path: &Path, scope: &Scope) -> Option<TokenStream> {
     if is_primitive(path) {
         return None;
     }
@@ -140,24 +141,36 @@ fn is_not_open(lowering: &Lowering<'_>, path: &Path) -> Option<TokenStream> {
     // Through a glob, since an unrelated module may have the function's name.
     let demand =
         quote_spanned!(span=> use __tailcall_callee::*; #rt::is_not_open(__TAILCALL_IS_OPEN););
-    let demand = with_twin(&rt, path, &demand);
+    let demand = with_twin(&rt, path, Some(scope), &demand);
     Some(quote_spanned!(span=> use #rt::unmarked::__TAILCALL_IS_OPEN; #demand))
 }
 
 /// Runs `code` where `__tailcall_callee` is the twin module of the function at `path`. A function
 /// with no twin imports nothing into the type namespace, so the runtime's `unmarked` shows through.
-pub fn with_twin(rt: &TokenStream, path: &Path, code: &TokenStream) -> TokenStream {
+pub fn with_twin(
+    rt: &TokenStream,
+    path: &Path,
+    scope: Option<&Scope>,
+    code: &TokenStream,
+) -> TokenStream {
     let span = near(syntax::last_ident(path).span());
     if is_primitive(path) {
         // An import of `char` would be ambiguous, though a path through it is not.
         let module = generated(syntax::last_ident(path));
         return quote_spanned!(span=> { use self::#module as __tailcall_callee; #code });
     }
-    let path = generated(&syntax::without_arguments(path));
-    quote_spanned!(span=> {
-        use #rt::unmarked as __tailcall_callee;
-        { use #path as __tailcall_callee; { #code } }
-    })
+    let path = syntax::without_arguments(path);
+    let written = generated(&path);
+    // An item of the body hides an outer function, but would let that function's twin show through.
+    let import = match path.get_ident().zip(scope).and_then(|(name, scope)| scope.origin(name)) {
+        Some(Origin::UnmarkedFunction) => quote_spanned!(span=> use #written as _;),
+        Some(Origin::Import(source)) => {
+            let source = generated(source);
+            quote_spanned!(span=> use #written as _; use #source as __tailcall_callee;)
+        }
+        None => quote_spanned!(span=> use #written as __tailcall_callee;),
+    };
+    quote_spanned!(span=> { use #rt::unmarked as __tailcall_callee; { #import { #code } } })
 }
 
 fn is_primitive(path: &Path) -> bool {

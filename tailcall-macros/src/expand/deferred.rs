@@ -2,7 +2,7 @@
 
 use super::checks;
 use super::names::{self, Runtime, local, near};
-use crate::analysis::{Binding, Kind, Site};
+use crate::analysis::{Binding, Kind, Scope, Site};
 use crate::model::{Call, Callee, Function, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -35,7 +35,10 @@ impl<'a> Deferring<'a> {
             (_, Callee::Method(_)) => self.method(),
             (Kind::Value, Callee::Path(path)) => self.value(&Expr::Path(path.clone())),
             (_, Callee::Value(value)) => self.value(value),
-            (_, Callee::Path(path)) => self.by_pointer(&pointer_to(&self.rt, kind, path)),
+            (_, Callee::Path(path)) => {
+                let scope = self.surroundings.map(|(_, site)| site.scope);
+                self.by_pointer(&pointer_to(&self.rt, kind, path, scope))
+            }
         }
     }
 
@@ -191,7 +194,12 @@ impl<'a> Deferring<'a> {
 }
 
 /// The step of the open function at `path`, as a function pointer.
-pub fn pointer_to(rt: &TokenStream, kind: Kind, path: &ExprPath) -> TokenStream {
+pub fn pointer_to(
+    rt: &TokenStream,
+    kind: Kind,
+    path: &ExprPath,
+    scope: Option<&Scope>,
+) -> TokenStream {
     let (mut path, span) = (path.clone(), near(syntax::last_ident(&path.path).span()));
     let last = path.path.segments.len() - 1;
     let segment = &mut path.path.segments[last];
@@ -203,6 +211,7 @@ pub fn pointer_to(rt: &TokenStream, kind: Kind, path: &ExprPath) -> TokenStream 
     checks::with_twin(
         rt,
         &path.path,
+        scope,
         &quote_spanned!(span=> __tailcall_callee::Open::pointer #turbofish()),
     )
 }

@@ -70,6 +70,7 @@ pub fn to_outsider(
     checks::with_twin(
         &rt,
         &path.path,
+        Some(site.scope),
         &quote_spanned!(span=> __tailcall_callee::__tailcall_choose!({ #open } { #ordinary })),
     )
 }

@@ -78,8 +78,11 @@ pub fn member_context(lowering: &mut Lowering<'_>, member: usize) -> Option<Toke
         #(use #aliases as #names;)*
         macro_rules! #context {
             #jumps
+            () => {};
             ($($message:tt)*) => { __tailcall_unit! { $($message)* } };
         }
+        // Before Rust 1.95, an unused macro is a warning even where an attribute defined it.
+        #context! {}
     })
 }
 

@@ -242,8 +242,7 @@ impl Loop {
             quote!(#variant(#(#own),*) => { #hint #refill break #block })
         });
         let next = local("next");
-        let other_batch = quote!(match #rt::unreachable::<#rt::core::convert::Infallible>() {});
-        quote!(match #next { #(#arms)* _ => #other_batch })
+        quote!(match #next { #(#arms)* _ => #rt::unreachable::<#rt::Never>() })
     }
 
     fn define_packer(&self, rt: &Runtime<'_>, arity: usize) -> TokenStream {

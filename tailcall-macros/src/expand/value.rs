@@ -103,6 +103,7 @@ pub fn function_value(input: TokenStream) -> TokenStream {
                     &rt,
                     Kind::of(Callee::Path(path), |_| Kind::Function),
                     path,
+                    None,
                 ))
             }
             Some(Expr::Closure(closure))

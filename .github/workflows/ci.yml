@@ -1,0 +1,21 @@
+name: CI
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # One check depends on the checkout by its git URL, and a shallow clone cannot be fetched.
+          fetch-depth: 0
+      # The pinned compile errors are those of this version.
+      - uses: dtolnay/rust-toolchain@1.95.0
+        with:
+          components: clippy, rustfmt
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/run
