@@ -343,6 +343,6 @@ pub fn bad_alias(ty: impl ToTokens) -> Error {
     at(
         ty,
         "`#[trampoline]` on a type alias needs a safe `fn(..)`, `dyn Fn(..)`, `dyn FnMut(..)` or `dyn FnOnce(..)`",
-        "name only the function type here, and put any `Box` or `&` where the alias is used",
+        "write the function type out in this alias, or put the attribute on the alias that does",
     )
 }

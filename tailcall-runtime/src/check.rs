@@ -26,6 +26,10 @@ pub const fn forget<T>(value: T) {
     let _kept = ManuallyDrop::new(value);
 }
 
+/// Somewhere for a debugger to stop. Only an unoptimised build keeps the call.
+#[inline]
+pub const fn breakpoint() {}
+
 /// Puts a check before `value` without a block, which would shorten its temporaries' lives.
 #[inline(always)]
 pub const fn after<T>((): (), value: T) -> T {

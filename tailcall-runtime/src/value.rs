@@ -9,6 +9,31 @@ use core::ops::Deref;
 /// An index that a closure captures by move, even if it is `Copy`.
 pub struct Moved<T>(pub T);
 
+/// A function value in a variable. One that a reference leads to is copied out if it can be, so
+/// that its owner is free to be an argument.
+pub struct Variable<F>(pub F);
+
+impl<F: Copy> Variable<&F> {
+    /// The copy.
+    #[inline(always)]
+    pub fn copy_or_move(self) -> F {
+        *self.0
+    }
+}
+
+/// What a [`Variable`] does with any other value.
+pub trait VariableFallback<F> {
+    /// The value.
+    fn copy_or_move(self) -> F;
+}
+
+impl<F> VariableFallback<F> for Variable<F> {
+    #[inline(always)]
+    fn copy_or_move(self) -> F {
+        self.0
+    }
+}
+
 /// A function value in a field, an element or behind a pointer.
 ///
 /// One that is `Copy` is copied out, so that its owner is free to be an argument.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 use tailcall_runtime::{tail, trampoline};
-use tailcall_tests::{DEEP, on_a_small_stack};
+use tailcall_tests::{DEEP, Loud, log, on_a_small_stack, take_log};
 
 struct Context<'a> {
     state: &'static dyn State,
@@ -158,4 +158,86 @@ fn outside(n: u64, text: &str) -> &str {
 fn a_group_jumps_inside_and_leaves_through_the_runtime() {
     let text = "x".repeat(DEEP as usize / 1_000) + "end";
     assert_eq!(on_a_small_stack(|| hybrid::even(DEEP, &text)), "end");
+}
+
+#[test]
+fn a_trait_with_a_lifetime() {
+    #[trampoline(open)]
+    trait Skip<'text> {
+        fn skip(&self, text: &'text str) -> &'text str;
+    }
+
+    #[trampoline(open)]
+    impl<'text> Skip<'text> for char {
+        fn skip(&self, text: &'text str) -> &'text str {
+            text.trim_start_matches(*self)
+        }
+    }
+
+    #[trampoline]
+    fn once<'text, S: Skip<'text>>(skipper: &S, text: &'text str) -> &'text str {
+        tail!(S::skip(skipper, text))
+    }
+
+    assert_eq!(once(&'a', "ab"), "b");
+}
+
+#[test]
+fn a_box_gives_up_its_field_and_is_dropped_before_the_callee_runs() {
+    #[trampoline(open)]
+    trait Then {
+        fn resume(self: Box<Self>, total: u64) -> u64;
+    }
+
+    struct Add {
+        next: Box<dyn Then>,
+        amount: u64,
+        _mark: Loud,
+    }
+
+    #[trampoline(open)]
+    impl Then for Add {
+        fn resume(self: Box<Self>, total: u64) -> u64 {
+            tail!(self.next.resume(total + self.amount))
+        }
+    }
+
+    #[trampoline(open)]
+    impl Then for () {
+        fn resume(self: Box<Self>, total: u64) -> u64 {
+            log('.');
+            total
+        }
+    }
+
+    let add = |next, mark| Box::new(Add { next, amount: 2, _mark: Loud(mark) });
+    assert_eq!(add(add(Box::new(()), 'b'), 'a').resume(1), 5);
+    assert_eq!(take_log(), "ab.");
+}
+
+#[test]
+fn a_copied_receiver_leaves_its_owner_free_to_be_an_argument() {
+    struct Machine {
+        code: [Op; 2],
+        steps: u64,
+    }
+
+    #[derive(Clone, Copy)]
+    struct Op(u64);
+
+    #[trampoline(open)]
+    impl Op {
+        fn run(self, machine: &mut Machine) -> u64 {
+            machine.steps += self.0;
+            if machine.steps >= DEEP { machine.steps } else { dispatch(machine) }
+        }
+    }
+
+    #[trampoline]
+    fn dispatch(machine: &mut Machine) -> u64 {
+        tail!(machine.code[machine.steps as usize % 2].run(machine))
+    }
+
+    let mut machine = Machine { code: [Op(1), Op(3)], steps: 0 };
+    assert_eq!(on_a_small_stack(|| dispatch(&mut machine)), DEEP);
 }

@@ -163,3 +163,41 @@ fn the_callee_is_evaluated_before_the_arguments() {
 
     assert_eq!((indexed(0), named(OPS[0])), (1, 1));
 }
+
+#[test]
+fn an_alias_may_include_its_pointer_and_borrow_inside_a_parameter() {
+    #[trampoline]
+    type Boxed<'a> = Box<dyn FnOnce(Option<&str>) -> usize + 'a>;
+
+    #[trampoline]
+    type Borrowed<'a> = &'a dyn Fn(usize) -> usize;
+
+    #[trampoline]
+    fn call(then: Boxed<'_>, text: &str) -> usize {
+        tail!(then(Some(text)))
+    }
+
+    fn measure(then: Borrowed<'_>) -> Boxed<'_> {
+        Box::new(tail_fn!(move |text| tail!(then(text.map_or(0, str::len)))))
+    }
+
+    assert_eq!(call(measure(&tail_fn!(|length| length + 1)), "abc"), 4);
+}
+
+#[test]
+fn a_borrowed_pointer_is_copied_so_that_its_table_can_be_passed_on() {
+    struct Machine(Vec<Op>);
+
+    #[trampoline]
+    type Op = fn(&mut Machine, u64) -> u64;
+
+    #[trampoline]
+    fn next(machine: &mut Machine, n: u64) -> u64 {
+        match machine.0.first() {
+            Some(op) if n < DEEP => tail!(op(machine, n + 1)),
+            _ => n,
+        }
+    }
+
+    assert_eq!(on_a_small_stack(|| next(&mut Machine(vec![tail_fn!(next)]), 0)), DEEP);
+}

@@ -210,9 +210,7 @@ impl<'a> Resolver<'a> {
     /// In a member with no receiver, a parameter of type `Self` plays that part.
     fn stands_for_self(&self, caller: &Function, receiver: &Expr, site: &Site<'_>) -> bool {
         let Some(ident) = syntax::as_ident(receiver) else { return false };
-        let declared = caller
-            .param_type(ident)
-            .filter(|_| matches!(site.scope.lookup(ident), Some(Binding::Parameter { .. })));
+        let declared = site.scope.parameter_type(caller, ident);
         caller.receiver().is_none()
             && declared.is_some_and(|ty| {
                 self.is_self_type(types::as_reference(&ty).map_or(&ty, |reference| &reference.elem))

@@ -1,10 +1,10 @@
 //! The names that a body has bound at some point in it, and the guards that are alive there.
 
-use crate::model::syntax;
+use crate::model::{Function, syntax};
 use proc_macro2::Ident;
 use std::collections::HashMap;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Item, Local, Pat, Path, UseTree};
+use syn::{Expr, Item, Local, Pat, Path, Type, UseTree};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Binding {
@@ -50,6 +50,16 @@ pub struct Depth {
 impl Scope {
     pub fn lookup(&self, ident: &Ident) -> Option<Binding> {
         self.bindings.get(&syntax::name(ident))?.last().map(|&(binding, _)| binding)
+    }
+
+    /// The declared type of `ident`, if it is still the parameter of that name.
+    pub fn parameter_type(&self, function: &Function, ident: &Ident) -> Option<Type> {
+        let is_parameter = matches!(self.lookup(ident), Some(Binding::Parameter { .. }));
+        function.param_type(ident).filter(|_| is_parameter)
+    }
+
+    pub fn is_variable(&self, ident: &Ident) -> bool {
+        self.lookup(ident).is_some_and(|binding| binding != Binding::Item)
     }
 
     pub fn origin(&self, ident: &Ident) -> Option<&Origin> {

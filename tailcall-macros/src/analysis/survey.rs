@@ -3,7 +3,7 @@
 use super::known;
 use super::position::{Position, Work};
 use super::resolve::{Kind, Resolver, Target};
-use super::scope::{Binding, Scope};
+use super::scope::Scope;
 use super::walk::{self, Site, Visitor};
 use crate::model::{Call, Function, Group, Marker, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -180,9 +180,7 @@ impl Surveyor<'_> {
     }
 
     fn parameter_type(&self, expr: &Expr, scope: &Scope) -> Option<syn::Type> {
-        let ident = syntax::as_ident(expr)
-            .filter(|ident| matches!(scope.lookup(ident), Some(Binding::Parameter { .. })))?;
-        self.function.param_type(ident)
+        scope.parameter_type(self.function, syntax::as_ident(expr)?)
     }
 
     fn borrows_local(&self, operand: &Expr, scope: &Scope) -> bool {
@@ -191,8 +189,9 @@ impl Surveyor<'_> {
             Expr::MethodCall(view) if view.method.to_string().starts_with("as_") => &*view.receiver,
             _ => return false,
         };
-        syntax::as_ident(lender).is_some_and(|ident| {
-            scope.lookup(ident).is_some_and(|binding| binding != Binding::Item)
-        }) && self.parameter_type(lender, scope).is_none_or(|ty| types::as_reference(&ty).is_none())
+        syntax::as_ident(lender).is_some_and(|ident| scope.is_variable(ident))
+            && self
+                .parameter_type(lender, scope)
+                .is_none_or(|ty| types::as_reference(&ty).is_none())
     }
 }

@@ -5,19 +5,15 @@
 use super::body::Lowering;
 use super::names::{self, Runtime, generated, local, near};
 use super::paths::{own_path, turbofish};
-use crate::analysis::{Check, Origin, Scope, Site, Through};
+use super::twin;
+use crate::analysis::{Check, Scope, Site, Through};
 use crate::model::{Call, Callee, Function, Home, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, ExprPath, Path, Stmt};
 
 /// Checks that a call which became a jump was really to that member.
-pub fn confirm_member(
-    lowering: &mut Lowering<'_>,
-    caller: usize,
-    callee: usize,
-    site: &mut Site<'_>,
-) {
+pub fn confirm_member(lowering: &mut Lowering<'_>, callee: usize, site: &mut Site<'_>) {
     let Some((call, name)) = Call::of(site.expr).and_then(|call| Some((call, call.name()?))) else {
         return;
     };
@@ -27,7 +23,7 @@ pub fn confirm_member(
     let checks = match call.path() {
         Some(path) if group.home.has_free_members() => {
             if syntax::is_bare(path) {
-                bare_name_is_member(lowering, caller, callee, name, site)
+                bare_name_is_member(lowering, callee, name, site)
             } else if matches!(group.home, Home::Module) && path.path.segments[0].ident == "self" {
                 return;
             } else {
@@ -51,10 +47,9 @@ pub fn confirm_member(
     site.hoisted.extend(checks.iter().map(statement));
 }
 
-/// An `impl` around the function, a macro's variable or a glob may give the name another meaning.
+/// An `impl` around the function, or a glob, may give the name another meaning.
 fn bare_name_is_member(
     lowering: &mut Lowering<'_>,
-    caller: usize,
     callee: usize,
     name: &Ident,
     site: &Site<'_>,
@@ -67,9 +62,7 @@ fn bare_name_is_member(
         let demand = quote_spanned!(span=> #rt::is_free_function(#landmark));
         checks.push(quote_spanned!(span=> match 0 { #landmark => #demand, _ => {} }));
     }
-    if lowering.plan.has_macros[caller] {
-        checks.push(is_not_a_variable(name));
-    }
+
     let (name, own) = (generated(name), local("own"));
     let foreign = site.scope.globs().iter().filter(|module| {
         let last = syntax::name(syntax::last_ident(module));
@@ -127,7 +120,7 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
 }
 
 fn is_not_open(lowering: &Lowering<'_>, path: &Path, scope: &Scope) -> Option<TokenStream> {
-    if is_primitive(path) {
+    if twin::is_primitive(path) {
         return None;
     }
     let span = near(syntax::last_ident(path).span());
@@ -141,46 +134,14 @@ fn is_not_open(lowering: &Lowering<'_>, path: &Path, scope: &Scope) -> Option<To
     // Through a glob, since an unrelated module may have the function's name.
     let demand =
         quote_spanned!(span=> use __tailcall_callee::*; #rt::is_not_open(__TAILCALL_IS_OPEN););
-    let demand = with_twin(&rt, path, Some(scope), &demand);
+    let demand = twin::probe(&rt, path, scope, &demand);
     Some(quote_spanned!(span=> use #rt::unmarked::__TAILCALL_IS_OPEN; #demand))
 }
 
-/// Runs `code` where `__tailcall_callee` is the twin module of the function at `path`. A function
-/// with no twin imports nothing into the type namespace, so the runtime's `unmarked` shows through.
-pub fn with_twin(
-    rt: &TokenStream,
-    path: &Path,
-    scope: Option<&Scope>,
-    code: &TokenStream,
-) -> TokenStream {
-    let span = near(syntax::last_ident(path).span());
-    if is_primitive(path) {
-        // An import of `char` would be ambiguous, though a path through it is not.
-        let module = generated(syntax::last_ident(path));
-        return quote_spanned!(span=> { use self::#module as __tailcall_callee; #code });
-    }
-    let path = syntax::without_arguments(path);
-    let written = generated(&path);
-    // An item of the body hides an outer function, but would let that function's twin show through.
-    let import = match path.get_ident().zip(scope).and_then(|(name, scope)| scope.origin(name)) {
-        Some(Origin::UnmarkedFunction) => quote_spanned!(span=> use #written as _;),
-        Some(Origin::Import(source)) => {
-            let source = generated(source);
-            quote_spanned!(span=> use #written as _; use #source as __tailcall_callee;)
-        }
-        None => quote_spanned!(span=> use #written as __tailcall_callee;),
-    };
-    quote_spanned!(span=> { use #rt::unmarked as __tailcall_callee; { #import { #code } } })
-}
-
-fn is_primitive(path: &Path) -> bool {
-    path.segments.len() == 1 && types::is_primitive_name(&syntax::name(syntax::last_ident(path)))
-}
-
-/// A macro can bind a name where we do not see it, and a variable cannot be imported.
+/// A macro can bind a name where we do not see it, and a variable cannot be imported. The name
+/// keeps its span, since hygiene would hide the variable from a copy, so the import has to be used.
 pub fn is_not_a_variable(name: &Ident) -> TokenStream {
-    let (span, name) = (near(name.span()), generated(name));
-    quote_spanned!(span=> use #name as _;)
+    quote_spanned!(near(name.span())=> { use #name as __tailcall_item; use __tailcall_item as _; };)
 }
 
 /// A call that asks of its surroundings what the call that became a jump did.

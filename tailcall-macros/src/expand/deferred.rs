@@ -1,12 +1,12 @@
 //! Turns a call into a value that makes it later, with the callee and arguments evaluated in order.
 
-use super::checks;
 use super::names::{self, Runtime, local, near};
+use super::twin;
 use crate::analysis::{Binding, Kind, Scope, Site};
 use crate::model::{Call, Callee, Function, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
+
 use syn::{Expr, ExprPath};
 
 pub struct Deferring<'a> {
@@ -14,7 +14,7 @@ pub struct Deferring<'a> {
     /// The caller and its scope, unless a macro hides them.
     surroundings: Option<(&'a Function, &'a Site<'a>)>,
     rt: TokenStream,
-    pub span: Span,
+    span: Span,
 }
 
 impl<'a> Deferring<'a> {
@@ -23,10 +23,7 @@ impl<'a> Deferring<'a> {
         call: Call<'a>,
         surroundings: Option<(&'a Function, &'a Site<'a>)>,
     ) -> Self {
-        let span = near(match call.callee {
-            Callee::Value(value) => value.span(),
-            _ => call.name().map_or_else(Span::call_site, Ident::span),
-        });
+        let span = near(call.span());
         Self { call, surroundings, rt: rt.at(span), span }
     }
 
@@ -75,19 +72,33 @@ impl<'a> Deferring<'a> {
     /// The receiver as a place with nothing left to evaluate, and what was evaluated to get there.
     fn receiver_place(&self, receiver: &Expr, args: &[&Expr]) -> (Expr, Vec<(Ident, TokenStream)>) {
         let root = syntax::projections(receiver).last().and_then(syntax::as_ident);
-        // Indexing borrows to suit the method, so where it may be mutable it has to wait for it.
-        let may_be_mutable = root.zip(self.surroundings).is_some_and(|(root, (caller, _))| {
+        let is_mutable = root.zip(self.surroundings).is_some_and(|(root, (caller, _))| {
             caller.param_type(root).is_some_and(|ty| types::is_mut_reference(&ty))
-                && !args.iter().any(|arg| syntax::as_ident(arg) == Some(root))
         });
-        let (mut place, mut evaluated, rt) = (receiver.clone(), Vec::new(), &self.rt);
+        let (rt, whole) = (&self.rt, local("part"));
+        let taken = if self.is_boxed_field(receiver) {
+            Some(quote!(#receiver))
+        } else if is_mutable
+            && syntax::base_of(receiver).is_some()
+            && args.iter().any(|arg| syntax::as_ident(arg) == root)
+        {
+            // In `vm.op.run(vm)`, a closure would borrow an `op` that the call only copies.
+            let copy = quote_spanned!(self.span=> #rt::Place(&#receiver).copy_or_borrow());
+            Some(quote_spanned!(self.span=> { use #rt::PlaceFallback as _; #copy }))
+        } else {
+            None
+        };
+        if let Some(value) = taken {
+            return (syn::parse_quote!(#whole), vec![(whole, value)]);
+        }
+        let (mut place, mut evaluated) = (receiver.clone(), Vec::new());
         let mut part = &mut place;
         loop {
             let name = local(format_args!("part{}", evaluated.len()));
             let value = match part {
+                // Indexing borrows to suit the method, so if it may be mutable it waits for it.
                 Expr::Index(index)
-                    if !may_be_mutable
-                        || matches!(syntax::peel(&index.index), Expr::Reference(_)) =>
+                    if !is_mutable || matches!(syntax::peel(&index.index), Expr::Reference(_)) =>
                 {
                     quote_spanned!(self.span=> &#index)
                 }
@@ -129,7 +140,11 @@ impl<'a> Deferring<'a> {
         let is_pure = syntax::projections(value)
             .all(|part| syntax::is_place(part) && !matches!(part, Expr::Index(_)));
         let taken = match syntax::base_of(value) {
+            None if syntax::as_ident(value).is_some() => {
+                quote_spanned!(span=> #rt::Variable(#value).copy_or_move())
+            }
             None => value.to_token_stream(),
+            Some(_) if self.is_boxed_field(value) => value.to_token_stream(),
             Some(_) if is_pure => {
                 let parameters = closure_parameters(args.len());
                 let in_place = quote_spanned!(span=> |#parameters| (#value)(#parameters));
@@ -151,7 +166,7 @@ impl<'a> Deferring<'a> {
             .filter(|binding| binding.is_mutable())
             .map(|_| quote_spanned!(span=> let _ = &mut #value;));
         quote_spanned!(span=> {
-            use #rt::{PlaceFallback as _, ValueFallback as _};
+            use #rt::{PlaceFallback as _, ValueFallback as _, VariableFallback as _};
             #uses_mut
             #deferred
         })
@@ -187,6 +202,18 @@ impl<'a> Deferring<'a> {
         })
     }
 
+    /// A closure that moves a field out of a `Box` captures the whole box, which the arguments may
+    /// still read, and whose other fields have to be dropped first. So the site moves the field.
+    fn is_boxed_field(&self, expr: &Expr) -> bool {
+        let (Expr::Field(field), Some((caller, site))) = (syntax::peel(expr), self.surroundings)
+        else {
+            return false;
+        };
+        let owner = syntax::as_ident(&field.base)
+            .and_then(|owner| site.scope.parameter_type(caller, owner));
+        owner.is_some_and(|ty| types::is_box(&ty))
+    }
+
     fn arity(&self, arguments: usize) -> TokenStream {
         let (rt, module) = (&self.rt, format_ident!("arity{arguments}", span = self.span));
         quote_spanned!(self.span=> #rt::#module)
@@ -208,7 +235,7 @@ pub fn pointer_to(
         return quote_spanned!(span=> #path());
     }
     let turbofish = segment.arguments.clone();
-    checks::with_twin(
+    twin::require(
         rt,
         &path.path,
         scope,

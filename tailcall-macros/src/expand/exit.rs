@@ -4,9 +4,9 @@
 //! block, which drops its locals. The step makes the call once the body is over.
 
 use super::body::Lowering;
-use super::checks;
 use super::deferred::Deferring;
 use super::names::{generated, label, local, near};
+use super::{checks, twin};
 use crate::analysis::{Kind, Runs, Site, TYPED_EXITS, known};
 use crate::model::{Call, Callee, Home, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -34,7 +34,7 @@ pub fn to_member(
         Callee::Path(_) => builder.build(Kind::Associated),
         _ => builder.method(),
     };
-    leave(lowering, &deferred, builder.span)
+    leave(lowering, &deferred, call.span())
 }
 
 pub fn to_outsider(
@@ -52,7 +52,7 @@ pub fn to_outsider(
         }
         _ => None,
     };
-    let Some((path, standard)) = standard else { return leave(lowering, &deferred, builder.span) };
+    let Some((path, standard)) = standard else { return leave(lowering, &deferred, call.span()) };
 
     // An import hides whether this is the standard function, which is an ordinary call, so the
     // twin module or its absence chooses. It takes a lane, since a variant would need a type.
@@ -67,10 +67,10 @@ pub fn to_outsider(
         span,
     );
     let ordinary = quote_spanned!(span=> return #rt::inspect(#path, |#found| #same)(#args));
-    checks::with_twin(
+    twin::probe(
         &rt,
         &path.path,
-        Some(site.scope),
+        site.scope,
         &quote_spanned!(span=> __tailcall_callee::__tailcall_choose!({ #open } { #ordinary })),
     )
 }
@@ -91,7 +91,7 @@ fn leave(lowering: &mut Lowering<'_>, deferred: &TokenStream, span: Span) -> Tok
         return through_lane(&false, deferred);
     }
     let (exit, left, variant) = (local("exit"), label("left"), variant(lowering.exits.len()));
-    lowering.exits.push(span);
+    lowering.exits.push(near(span));
     quote!(*#exit = __TailcallExit::#variant(#deferred); break #left)
 }
 

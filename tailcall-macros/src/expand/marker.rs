@@ -14,7 +14,7 @@ use super::names::{self, Runtime};
 use crate::analysis::{Kind, MAX_OPEN_ARITY};
 use crate::diagnostics;
 use crate::model::{Call, Callee, Marker, fragments, syntax};
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Expr, Path, Token};
@@ -44,7 +44,7 @@ fn expand(marker: Marker, rt: &Runtime<'_>, contents: TokenStream) -> syn::Resul
     let expr = syn::parse2::<Expr>(contents.clone()).ok();
     let call = expr.as_ref().and_then(Call::of);
     let call = call.ok_or_else(|| diagnostics::marker_needs_call(marker, &contents))?;
-    let message = match (marker, bare_name(call)) {
+    let message = match (marker, call.bare_name()) {
         (Marker::Tail, _) => tail_message(rt, call, &contents),
         (Marker::NonTail, Some(name)) if !call.awaited => {
             let (turbofish, args) = (call.turbofish(), call.args);
@@ -57,10 +57,6 @@ fn expand(marker: Marker, rt: &Runtime<'_>, contents: TokenStream) -> syn::Resul
         use #rt::outside as __tailcall;
         { use #context as __tailcall; (__tailcall!(#message)) }
     }))
-}
-
-fn bare_name(call: Call<'_>) -> Option<&Ident> {
-    call.name().filter(|_| call.path().is_some_and(syntax::is_bare))
 }
 
 fn tail_message(rt: &Runtime<'_>, call: Call<'_>, written: &TokenStream) -> TokenStream {
@@ -85,13 +81,13 @@ fn as_jump(call: Call<'_>) -> TokenStream {
         syntax::as_ident(receiver)
             .map_or_else(|| receiver.to_token_stream(), ToTokens::to_token_stream)
     });
-    let check = bare_name(call).map(checks::is_not_a_variable);
+    let check = call.bare_name().map(checks::is_not_a_variable);
     quote!(#form #name [#generics] [#wait] [#receiver] [#args] { #check })
 }
 
 fn as_exit(rt: &Runtime<'_>, call: Call<'_>, written: &TokenStream) -> TokenStream {
     let (builder, kind) = (Deferring::new(rt, call, None), Kind::of(call.callee, |_| Kind::Value));
-    let deferred = match (kind, bare_name(call)) {
+    let deferred = match (kind, call.bare_name()) {
         (Kind::Standard, _) => diagnostics::tail_to_std(written).into_compile_error(),
         _ if call.args.len() > MAX_OPEN_ARITY => {
             diagnostics::too_many_arguments(written).into_compile_error()

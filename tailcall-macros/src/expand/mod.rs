@@ -15,10 +15,12 @@ mod names;
 mod open;
 mod params;
 mod paths;
+mod pointer;
 mod receiver;
 mod rename;
 mod shared;
 mod sites;
+mod twin;
 mod value;
 
 pub use marker::marker;

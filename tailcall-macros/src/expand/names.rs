@@ -75,14 +75,20 @@ pub fn respan(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream
 }
 
 /// The hidden method that takes a tail call to `name`. A call to a method that is not open fails
-/// with "no method named", so the name has to say what is missing.
+/// with "no method named", so the name has to say what is missing. Without the underscores, rustc
+/// would list it beside an unused `name`, and then drop that warning as a macro's.
 pub fn step(name: &Ident) -> Ident {
-    format_ident!("{}_marked_trampoline_open", name, span = near(name.span()))
+    format_ident!("__{}_marked_trampoline_open", name, span = near(name.span()))
 }
 
 /// The hidden function that returns [`step`] as a pointer.
 pub fn pointer(name: &Ident) -> Ident {
-    format_ident!("{}_marked_trampoline_open_fn", name, span = near(name.span()))
+    format_ident!("__{}_marked_trampoline_open_fn", name, span = near(name.span()))
+}
+
+/// The hidden function that takes a method's receiver as an argument, as a pointer needs.
+pub fn adapter(name: &Ident) -> Ident {
+    format_ident!("__tailcall_adapt_{}", name, span = near(name.span()))
 }
 
 /// The import that still reaches a function whose name a decoy has taken.

@@ -1,18 +1,18 @@
 //! The hidden functions that make a function open.
 //!
 //! Its step takes the chain and the arguments, and either ends the chain or makes the next call.
-//! Its pointer function hands the step to a call site that has only a path. For a free function,
+//! Its `pointer` function hands the step to a call site that has only a path. For a free function,
 //! both hang off a twin module of the function's name, which `use` carries along with it.
 
 use super::body::Lowering;
-use super::exit;
 use super::names::{self, Runtime, generated, local};
 use super::params::{self, Signature};
 use super::paths::{allow_deprecated, call_as, own_path, sibling_path, turbofish};
-use crate::model::{Function, Group, Home, Types, syntax, types};
+use super::{exit, pointer};
+use crate::model::{Function, Group, Home, Types, types};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
-use syn::{GenericParam, Generics, Lifetime, Type, parse_quote};
+use quote::quote;
+use syn::{Generics, Lifetime, Type, parse_quote};
 
 /// The lifetime of the chain, in the signature of a step.
 pub fn chain_lifetime() -> Lifetime {
@@ -30,10 +30,11 @@ pub fn value_parameters<'a>(
     captures: &Lifetime,
     inputs: impl IntoIterator<Item = &'a Type>,
     output: &Type,
-) -> TokenStream {
+) -> Vec<TokenStream> {
     let (chain, result, inputs) =
         (chain_lifetime(), result_type(rt, output), inputs.into_iter().map(generated));
-    quote!(#rt::Cx<#chain, #captures, #result> #(, #rt::Arg<#chain, #inputs>)*)
+    let arguments = inputs.map(|ty| quote!(#rt::Arg<#chain, #ty>));
+    [quote!(#rt::Cx<#chain, #captures, #result>)].into_iter().chain(arguments).collect()
 }
 
 pub struct StepHeader {
@@ -191,7 +192,7 @@ pub fn leaf(group: &Group, member: usize) -> TokenStream {
 /// A required method that only the attribute writes, so that an impl cannot leave the mark out
 /// and override a method without its step.
 pub fn trait_marker(group: &Group) -> Option<TokenStream> {
-    let marker = quote!(#[doc(hidden)] fn mark_this_impl_and_its_trait_trampoline_open(&self));
+    let marker = quote!(#[doc(hidden)] fn __mark_this_impl_and_its_trait_trampoline_open(&self));
     let is_open_trait = group.open && group.home.trait_path().is_some();
     is_open_trait.then(|| {
         if matches!(group.home, Home::Trait(_)) { quote!(#marker;) } else { quote!(#marker {}) }
@@ -202,7 +203,7 @@ fn companions(group: &Group, function: &Function, step: TokenStream) -> TokenStr
     if matches!(&group.home, Home::Impl(header) if header.trait_path.is_some()) {
         return step;
     }
-    let pointer = pointer(group, function);
+    let pointer = pointer::define(group, function);
     if !group.home.has_free_members() {
         return quote!(#step #pointer);
     }
@@ -220,80 +221,7 @@ fn companions(group: &Group, function: &Function, step: TokenStream) -> TokenStr
     }
 }
 
-fn pointer(group: &Group, function: &Function) -> TokenStream {
-    let (rt, cx) = (Runtime(&group.runtime), local("cx"));
-    let Types { mut generics, params, mut output, .. } = function.types().name_impl_traits();
-    // `!` coerces to any type, so a function that returns it can end any chain.
-    let diverges = types::is_never(&output);
-    if diverges {
-        generics.params.push(parse_quote!(Result_));
-        output = parse_quote!(Result_);
-    }
-    // As in a plain function pointer, a lifetime that no bound mentions is chosen at each call.
-    let bounds: TokenStream = generics
-        .params
-        .iter()
-        .map(bounds_of)
-        .chain([generics.where_clause.to_token_stream()])
-        .collect();
-    let is_late = |param: &GenericParam| {
-        let GenericParam::Lifetime(param) = param else { return false };
-        param.bounds.is_empty() && !syntax::mentions(&bounds, &param.lifetime.ident.to_string())
-    };
-    let (late, early): (Vec<_>, Vec<_>) =
-        std::mem::take(&mut generics.params).into_iter().partition(is_late);
-    generics.params.extend(early);
-    let (name, constness) = match group.home {
-        Home::Trait(_) => {
-            generics
-                .make_where_clause()
-                .predicates
-                .push(parse_quote!(Self: #rt::core::marker::Sized));
-            (names::pointer(function.ident()), None)
-        }
-        Home::Impl(_) => (names::pointer(function.ident()), Some(quote!(const))),
-        _ => (Ident::new("pointer", Span::call_site()), Some(quote!(const))),
-    };
-    let path = step_path(group, function);
-    let step = if function.receiver().is_some() || function.is_unsafe() || diverges {
-        let names: Vec<Ident> =
-            (0..function.arity()).map(|index| local(format_args!("arg{index}"))).collect();
-        let values = names.iter().map(|name| quote!(#name.1)).collect();
-        let call = call_as(function, call_step(&rt, &path, function.receiver().is_some(), values));
-        let recast = diverges.then(|| quote!(let #cx = #cx.diverging();));
-        quote!(|#cx #(, #names)*| { #recast #call })
-    } else {
-        path
-    };
-    let (chain, late, inputs) = (
-        chain_lifetime(),
-        generated(&quote!(#(#late),*)),
-        value_parameters(&rt, &types::anonymous(), &params, &output),
-    );
-    let (attributes, vis, safety) = (
-        hidden_attributes(group, function),
-        generated(&function.vis),
-        generated(&function.sig.safety),
-    );
-    let (parameters, bounds) = (generated(&generics), generated(&generics.where_clause));
-    quote! {
-        #attributes
-        #[inline(always)]
-        #vis #constness #safety fn #name #parameters() -> for<#chain, #late> fn(#inputs) #bounds {
-            #step
-        }
-    }
-}
-
-fn bounds_of(param: &GenericParam) -> TokenStream {
-    match param {
-        GenericParam::Lifetime(param) => param.bounds.to_token_stream(),
-        GenericParam::Type(param) => param.bounds.to_token_stream(),
-        GenericParam::Const(_) => TokenStream::new(),
-    }
-}
-
-fn hidden_attributes(group: &Group, function: &Function) -> TokenStream {
+pub fn hidden_attributes(group: &Group, function: &Function) -> TokenStream {
     // A call of a free function imports it, and a trait impl's methods take the trait's word.
     let warns = matches!(&group.home, Home::Trait(_))
         || matches!(&group.home, Home::Impl(header) if header.trait_path.is_none());
@@ -313,7 +241,7 @@ fn step_name(group: &Group, function: &Function) -> Ident {
     name
 }
 
-fn step_path(group: &Group, function: &Function) -> TokenStream {
+pub fn step_path(group: &Group, function: &Function) -> TokenStream {
     let (name, step, turbofish) =
         (generated(function.ident()), step_name(group, function), turbofish(function));
     let path = if group.home.has_free_members() {

@@ -1,10 +1,10 @@
 //! Rewrites each site of a body as the plan says. The rest of the body stays as it was written.
 
 use super::body::Lowering;
-use super::names::{self, near};
+use super::names::{self, Runtime, near};
 use super::{checks, exit, receiver};
 use crate::analysis::{self, Action, Position, Site, Visitor};
-use crate::model::{Call, Marker, syntax, types};
+use crate::model::{Call, Callee, Marker, syntax, types};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Block, Expr};
@@ -39,16 +39,15 @@ impl Visitor for Rewriter<'_, '_> {
         let (lowering, caller) = (&mut *self.lowering, self.member);
         let action = self.actions.next().copied().unwrap_or(Action::Keep);
         if let Action::Jump(callee) | Action::ExitTo(callee) = action {
-            checks::confirm_member(lowering, caller, callee, &mut site);
+            checks::confirm_member(lowering, callee, &mut site);
         }
-        let Departure { prepare, transfer } = match (action, Call::of(site.expr)) {
+        let call = Call::of(site.expr);
+        let Departure { prepare, transfer } = match (action, call) {
             (Action::KeepMember(callee), _) => {
                 return lowering.unit.decoys.contains(&callee) && bypass_decoy(site.expr);
             }
             (Action::Check(check), _) => return checks::confirm_ordinary(lowering, check, site),
-            (Action::Return, Some(_)) => {
-                TokenStream::from_iter([quote!(return), site.expr.to_token_stream()]).into()
-            }
+            (Action::Return, Some(call)) => refused(&lowering.rt, call, &site).into(),
             (Action::Jump(callee), Some(call)) => visible_jump(lowering, caller, callee, call),
             (Action::ExitTo(callee), Some(call)) => {
                 exit::to_member(lowering, caller, callee, call, &site).into()
@@ -70,9 +69,33 @@ impl Visitor for Rewriter<'_, '_> {
             // Behind a `loop`, Clippy does not see an exit that makes the user's `else` redundant.
             _ => quote!(loop { #transfer }),
         };
-        *site.expr = Expr::Verbatim(quote!({ #prepare #transfer }));
+        let stop = call.and_then(|call| breakpoint(rt, call));
+        *site.expr = Expr::Verbatim(quote!({ #stop #prepare #transfer }));
         true
     }
+}
+
+/// A debugger skips a macro's code, so a call that only moves values would leave its line empty.
+fn breakpoint(rt: &Runtime<'_>, call: Call<'_>) -> Option<TokenStream> {
+    let only_moves =
+        |operand| syntax::as_ident(operand).is_some() || matches!(operand, Expr::Lit(_));
+    let stop = quote_spanned!(call.span()=> breakpoint());
+    call.operands().all(only_moves).then(|| quote!({ use #rt::breakpoint; #stop; }))
+}
+
+/// An ordinary call, unless the callee may be an open function value, which has no such call.
+fn refused(rt: &Runtime<'_>, call: Call<'_>, site: &Site<'_>) -> TokenStream {
+    let (expr, args) = (&*site.expr, call.args.iter());
+    let callee = match call.callee {
+        Callee::Value(value) => value.to_token_stream(),
+        Callee::Path(path)
+            if path.path.get_ident().is_some_and(|name| site.scope.is_variable(name)) =>
+        {
+            path.to_token_stream()
+        }
+        _ => return quote!(return #expr),
+    };
+    quote!(let _ = (&#callee, #(#args),*); return #rt::unreachable())
 }
 
 fn visible_jump(
@@ -83,15 +106,20 @@ fn visible_jump(
 ) -> Departure {
     let members = &lowering.group.members;
     let shape = |member: usize| members[member].receiver_type().map(|ty| types::shape(&ty));
-    let span = call.name().map_or_else(Span::call_site, syn::Ident::span);
-    let args = call.args;
+    let (span, args) = (call.span(), call.args);
     let (receiver, args) = match call.receiver() {
         Some(receiver) if syntax::is_self(receiver) && shape(caller) == shape(callee) => {
             (None, quote!(#receiver, #args))
         }
         receiver => (receiver.map(ToTokens::to_token_stream), quote!(#args)),
     };
-    jump(lowering, Some(caller), callee, receiver.as_ref(), &args, span)
+    let Departure { prepare, transfer } =
+        jump(lowering, Some(caller), callee, receiver.as_ref(), &args, span);
+    let check = call
+        .bare_name()
+        .filter(|_| lowering.plan.has_macros[caller])
+        .map(checks::is_not_a_variable);
+    Departure { prepare: quote!(#check #prepare), transfer }
 }
 
 /// Jumps to `callee`. A `receiver` is one that still needs a method call's adjustments.

@@ -8,6 +8,7 @@ use crate::diagnostics;
 use crate::model::{Callee, Function, Group, Home, Types, syntax, types};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
 use syn::{
     BoundLifetimes, Error, Expr, ExprClosure, ItemType, Lifetime, Pat, Path, PathArguments,
     ReturnType, Type, TypeParamBound, parse_quote,
@@ -15,36 +16,64 @@ use syn::{
 
 /// Expands `#[trampoline] type`.
 pub fn alias(runtime: &Path, mut alias: ItemType) -> syn::Result<TokenStream> {
-    let rt = Runtime(runtime);
-    let step = match types::peel(&alias.ty) {
-        Type::FnPtr(function)
-            if function.unsafety.is_none()
-                && function.abi.is_none()
-                && function.variadic.is_none() =>
-        {
-            let inputs = function.inputs.iter().map(|input| &input.ty);
-            let (binder, parameters) = step_signature(
-                &rt,
-                function.lifetimes.as_ref(),
-                &types::anonymous(),
-                inputs,
-                &function.output,
-            );
-            Some(quote!(#binder fn(#parameters)))
-        }
-        Type::TraitObject(object) => step_object(&rt, object),
-        _ => None,
-    };
-    *alias.ty = Type::Verbatim(step.ok_or_else(|| diagnostics::bad_alias(&alias.ty))?);
-    Ok(alias.into_token_stream())
+    let mut steps = Steps { rt: Runtime(runtime), borrowed_for: None, found: false };
+    steps.visit_type_mut(&mut alias.ty);
+    if steps.found { Ok(alias.into_token_stream()) } else { Err(diagnostics::bad_alias(&alias.ty)) }
 }
 
-fn step_object(rt: &Runtime<'_>, object: &syn::TypeTraitObject) -> Option<TokenStream> {
+/// Replaces each outermost function type with the type of its step.
+struct Steps<'a> {
+    rt: Runtime<'a>,
+    /// The lifetime of the reference around this type, which a `dyn` takes by default.
+    borrowed_for: Option<Lifetime>,
+    found: bool,
+}
+
+impl VisitMut for Steps<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let borrowed_for = self.borrowed_for.take();
+        let step = match ty {
+            Type::FnPtr(function) => step_pointer(&self.rt, function),
+            Type::TraitObject(object) => step_object(&self.rt, object, borrowed_for),
+            _ => {
+                self.borrowed_for = match ty {
+                    Type::Reference(reference) => reference.lifetime.clone(),
+                    Type::Group(_) | Type::Paren(_) => borrowed_for,
+                    _ => None,
+                };
+                return visit_mut::visit_type_mut(self, ty);
+            }
+        };
+        if let Some(step) = step {
+            (*ty, self.found) = (Type::Verbatim(step), true);
+        }
+    }
+}
+
+fn step_pointer(rt: &Runtime<'_>, function: &syn::TypeFnPtr) -> Option<TokenStream> {
+    let is_plain =
+        function.unsafety.is_none() && function.abi.is_none() && function.variadic.is_none();
+    let inputs = function.inputs.iter().map(|input| &input.ty);
+    let (binder, parameters) = step_signature(
+        rt,
+        function.lifetimes.as_ref(),
+        &types::anonymous(),
+        inputs,
+        &function.output,
+    );
+    is_plain.then(|| quote!(#binder fn(#parameters)))
+}
+
+fn step_object(
+    rt: &Runtime<'_>,
+    object: &syn::TypeTraitObject,
+    default_lifetime: Option<Lifetime>,
+) -> Option<TokenStream> {
     let lifetime = object.bounds.iter().find_map(|bound| match bound {
         TypeParamBound::Lifetime(lifetime) => Some(lifetime.clone()),
         _ => None,
     });
-    let captures = lifetime.unwrap_or_else(|| parse_quote!('static));
+    let captures = lifetime.or(default_lifetime).unwrap_or_else(|| parse_quote!('static));
     let mut found = false;
     let bounds = object.bounds.iter().map(|bound| {
         let TypeParamBound::Trait(function) = bound else { return bound.to_token_stream() };
@@ -83,13 +112,27 @@ fn step_signature<'a>(
     let Types { generics, mut params, output, .. } = function.types();
     // A closure can prove that its captures outlive the chain only if the chain's lifetime is the
     // one that varies from call to call, so a borrowed parameter is lent for just that long.
-    for ty in params.iter_mut().filter(|_| !types::is_anonymous(captures)) {
-        if let Type::Reference(syn::TypeReference { lifetime: lifetime @ None, .. }) = ty {
-            *lifetime = Some(open::chain_lifetime());
-        }
+    if !types::is_anonymous(captures) {
+        params.iter_mut().for_each(lend_to_chain);
     }
     let (chain, lifetimes) = (open::chain_lifetime(), generics.params);
-    (quote!(for<#chain, #lifetimes>), open::value_parameters(rt, captures, &params, &output))
+    let parameters = open::value_parameters(rt, captures, &params, &output);
+    (quote!(for<#chain, #lifetimes>), quote!(#(#parameters),*))
+}
+
+/// Makes the chain's lifetime each elided one, except behind `&mut`, where it could not shrink.
+fn lend_to_chain(ty: &mut Type) {
+    let lend = |lifetime: &mut Lifetime| {
+        if types::is_anonymous(lifetime) {
+            *lifetime = open::chain_lifetime();
+        }
+    };
+    match ty {
+        Type::Reference(borrow) if borrow.mutability.is_some() => {
+            lend(borrow.lifetime.get_or_insert_with(types::anonymous))
+        }
+        _ => types::for_each_lifetime(ty, |_, lifetime| lend(lifetime)),
+    }
 }
 
 /// Expands `tail_fn!`.

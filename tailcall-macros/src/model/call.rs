@@ -1,8 +1,9 @@
 //! The forms that a call takes, and the markers around one.
 
 use super::syntax::{self, peel};
-use proc_macro2::Ident;
+use proc_macro2::{Ident, Span};
 use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
 use syn::{AngleBracketedGenericArguments, Expr, ExprPath, Macro, PathArguments, Token};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,6 +114,18 @@ impl<'a> Call<'a> {
             Callee::Method(call) => Some(&call.method),
             Callee::Value(_) => None,
         }
+    }
+
+    /// Where errors and debuggers should place the call.
+    pub fn span(&self) -> Span {
+        match self.callee {
+            Callee::Value(value) => value.span(),
+            _ => self.name().map_or_else(Span::call_site, Ident::span),
+        }
+    }
+
+    pub fn bare_name(&self) -> Option<&'a Ident> {
+        self.name().filter(|_| self.path().is_some_and(syntax::is_bare))
     }
 
     pub fn turbofish(&self) -> Option<&'a AngleBracketedGenericArguments> {

@@ -142,7 +142,8 @@ impl ToTokens for Function {
         self.sig.to_tokens(tokens);
         match &self.body {
             Some(body) => body.to_tokens(tokens),
-            None => <syn::Token![;]>::default().to_tokens(tokens),
+            // With a macro's span, rustc would not report the method as unused.
+            None => syn::Token![;](self.ident().span()).to_tokens(tokens),
         }
     }
 }

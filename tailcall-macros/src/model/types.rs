@@ -36,6 +36,10 @@ pub fn is_scalar(ty: &Type) -> bool {
     SCALARS.contains(&syntax::text(peel(ty)).as_str())
 }
 
+pub fn is_box(ty: &Type) -> bool {
+    matches!(peel(ty), Type::Path(named) if syntax::ends_with(&named.path, "Box"))
+}
+
 pub fn as_reference(ty: &Type) -> Option<&syn::TypeReference> {
     match peel(ty) {
         Type::Reference(reference) => Some(reference),

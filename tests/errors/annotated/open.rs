@@ -37,6 +37,35 @@ fn other_result(n: u64) {
     callee(n); //~ return different types
 }
 
+mod elsewhere {
+    pub fn callee(n: u64) -> u64 {
+        n
+    }
+}
+
+#[trampoline]
+fn hidden_by_a_nested_function(n: u64) -> u64 {
+    fn callee(n: u64) -> u64 {
+        n
+    }
+    let n = callee(n);
+    callee(n) //~ not open
+}
+
+#[trampoline]
+fn hidden_by_an_import(n: u64) -> u64 {
+    use elsewhere::callee;
+    let n = callee(n);
+    callee(n) //~ not open
+}
+
+#[trampoline]
+mod closed {
+    pub fn count(n: u64, then: super::Step) -> u64 {
+        if n == 0 { super::tail!(then(n)) } else { count(n - 1, then) } //~ closed group
+    }
+}
+
 #[trampoline]
 type Step = fn(u64) -> u64;
 

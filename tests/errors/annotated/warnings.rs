@@ -57,7 +57,27 @@ fn unused_open() { //~ `unused_open` is never used
     open(0);
 }
 
+#[trampoline(open)]
+trait Stage {
+    fn used(&self);
+    fn required(&self); //~ `required` is never used
+}
+
+struct Last;
+
+#[trampoline(open)]
+impl Stage for Last {
+    fn used(&self) {}
+    fn required(&self) {}
+}
+
+#[trampoline(open)]
+impl Last {
+    fn unused(&self) {} //~ `unused` is never used
+}
+
 fn main() {
+    Last.used();
     lone(1, 0);
     group::first(1, 0);
     unsafe { group::risky(&0) };

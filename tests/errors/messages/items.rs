@@ -32,7 +32,7 @@ fn quoted_path() {
 }
 
 #[trampoline]
-type Boxed = Box<dyn Fn()>;
+type Boxed = Box<dyn Send>;
 
 fn main() {
     // The items are still there.
