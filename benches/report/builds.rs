@@ -47,7 +47,8 @@ fn package(dependency: &str) -> Package {
 
 /// The best of three debug builds, in seconds.
 fn build(package: &Package, source: &str, cold: bool) -> f64 {
-    let once = |_| {
+    package.write("src/main.rs", source);
+let once = |_| {
         assert!(!cold || package.cargo("clean").output().unwrap().status.success());
         let start = Instant::now();
         package.build(source).program();

@@ -1,7 +1,7 @@
 //! Compile-time checks that need types or name resolution, which a macro does not have.
 //!
-//! None of this runs. A check fails by asking for a trait that is not implemented, and the trait
-//! holds the message.
+//! None of this does anything when run. A check fails by asking for a trait that is not
+//! implemented, and the trait holds the message.
 
 use crate::receiver::{Here, Through};
 use core::marker::PhantomData;
@@ -81,6 +81,7 @@ impl<S: ?Sized, T: ?Sized> ProbeFallback for Probe<S, T, ()> {}
 macro_rules! demands {
     ($(fn $name:ident($Verdict:ident): $Trait:ident { $($message:tt)* })*) => {$(
         /// Accepts one verdict.
+        #[inline(always)]
         pub const fn $name<V: $Trait + Copy>(_: V) {}
 
         /// Holds the message.
