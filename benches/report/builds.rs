@@ -48,7 +48,7 @@ fn package(dependency: &str) -> Package {
 /// The best of three debug builds, in seconds.
 fn build(package: &Package, source: &str, cold: bool) -> f64 {
     package.write("src/main.rs", source);
-let once = |_| {
+    let once = |_| {
         assert!(!cold || package.cargo("clean").output().unwrap().status.success());
         let start = Instant::now();
         package.build(source).program();

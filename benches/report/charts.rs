@@ -46,13 +46,14 @@ pub fn speed(timings: &[Timing], path: &Path) -> Drawn {
         ("tailcall crate", &[Form::Tailcall]),
     ];
 
-    let area = SVGBackend::new(path, (860, 520)).into_drawing_area();
+    let area = SVGBackend::new(path, (940, 520)).into_drawing_area();
     area.fill(&WHITE)?;
+    // The axis runs on past the longest bar, to leave room for the legend.
     let mut chart = ChartBuilder::on(&area)
         .margin(14)
         .x_label_area_size(46)
         .y_label_area_size(140)
-        .build_cartesian_2d(0.0..slowest * 1.05, shown.len() as f64 - 0.5..-0.5)?;
+        .build_cartesian_2d(0.0..slowest * 1.5, shown.len() as f64 - 0.5..-0.5)?;
     let name = |row: &f64| {
         shown
             .get(row.round() as usize)
@@ -81,7 +82,7 @@ pub fn speed(timings: &[Timing], path: &Path) -> Drawn {
     }
     chart
         .configure_series_labels()
-        .position(SeriesLabelPosition::LowerRight)
+        .position(SeriesLabelPosition::UpperRight)
         .label_font(FONT)
         .background_style(WHITE)
         .draw()?;

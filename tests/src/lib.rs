@@ -1,6 +1,8 @@
 //! Instruments for the tests and benchmarks: a stack gauge, a log of drops and a tiny executor.
 
 pub mod library;
+#[cfg(doctest)]
+mod manual;
 pub mod package;
 
 use std::cell::{Cell, RefCell};
