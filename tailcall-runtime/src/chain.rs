@@ -244,7 +244,7 @@ impl<'b, 't, R> Lanes<'b, 't, R> {
         let lane = if is_value { &self.values } else { &self.others };
         // SAFETY: `Held` keeps the lanes, and so their buffers, borrowed.
         match unsafe { lane.close() } {
-            Some(call) => Some(Held { call, header: self.chain.header, borrows: PhantomData }),
+            Some(call) => Some(Held { call, header: self.chain.header }),
             None => None,
         }
     }
@@ -252,9 +252,8 @@ impl<'b, 't, R> Lanes<'b, 't, R> {
 
 /// The call that was left in a lane. It borrows the lanes, and so outlives neither them nor `'t`.
 pub struct Held<'b> {
-    call: Taken,
+    call: Taken<'b>,
     header: *const Header,
-    borrows: PhantomData<&'b mut ()>,
 }
 
 impl Held<'_> {

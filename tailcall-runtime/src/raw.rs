@@ -4,6 +4,7 @@
 //! small helpers is a real call, so the paths that every tail call takes do without them.
 
 use core::cell::UnsafeCell;
+use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit};
 
 /// The stack pointer, on the targets where we can read it.
@@ -100,7 +101,7 @@ impl Slot {
     ///
     /// The result must not outlive the buffer.
     #[inline(always)]
-    pub(crate) unsafe fn close(&self) -> Option<Taken> {
+    pub(crate) unsafe fn close(&self) -> Option<Taken<'_>> {
         self.limit.set(0);
         // SAFETY: nothing fits any more, so the buffer will not be written again.
         unsafe { self.take() }
@@ -146,33 +147,35 @@ impl Slot {
     /// The result must be resumed or dropped before the buffer is written again or freed.
     #[inline(always)]
     #[allow(clippy::question_mark, reason = "`?` is a call in a debug build")]
-    pub(crate) unsafe fn take(&self) -> Option<Taken> {
+    pub(crate) unsafe fn take(&self) -> Option<Taken<'_>> {
         let Some(release) = self.occupant.get() else { return None };
         self.occupant.set(None);
-        Some(Taken { release, bytes: self.bytes.get() })
+        Some(Taken { release, bytes: self.bytes.get(), slot: PhantomData })
     }
 }
 
 /// Owns a value that is still in a slot's buffer.
-pub(crate) struct Taken {
+pub(crate) struct Taken<'slot> {
     release: Release,
     bytes: *mut u8,
+    /// On the type that has the destructor, so that the borrow has to last until that runs.
+    slot: PhantomData<&'slot Slot>,
 }
 
-impl Taken {
+impl Taken<'_> {
     /// # Safety
     ///
     /// `context` must be what the value's [`Release`] expects.
     #[inline(always)]
     pub(crate) unsafe fn resume(self, context: *const ()) {
-        let Self { release, bytes } = self;
+        let Self { release, bytes, .. } = self;
         let _released = ManuallyDrop::new(self);
         // SAFETY: `self` owned the value, and will not drop it.
         unsafe { release(bytes, Some(context)) }
     }
 }
 
-impl Drop for Taken {
+impl Drop for Taken<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: `self` owns the value.

@@ -79,3 +79,25 @@ fn relay(stage: &dyn Stage, n: u64) -> u64 {
 fn every_form_compiles_under_strict_lints() {
     assert_eq!((lone(2, (1, 2), 0), Counter(0).up(2), Counter(5).run(3)), (2, 3, 5));
 }
+
+#[test]
+fn a_tail_call_keeps_its_attributes_and_may_follow_return() {
+    #[deprecated]
+    const STEP: u64 = 1;
+
+    #[tail_recursive]
+    fn count(n: u64, steps: &mut u64) {
+        *steps += 1;
+        if n > 5 {
+            return tailcall_runtime::tail!(count(n - 5, steps));
+        }
+        if n > 0 {
+            #[expect(deprecated)]
+            count(n - STEP, steps);
+        }
+    }
+
+    let mut steps = 0;
+    count(7, &mut steps);
+    assert_eq!(steps, 4);
+}

@@ -207,12 +207,8 @@ impl Judge<'_> {
         }
         Ok(match used.target {
             _ if is_open && (kind == Kind::Function || kind == Kind::Unknown) => {
-                match used.position {
-                    // A closure or a nested function is ordinary code.
-                    Position::Before(Work::OtherBody(_)) => Action::Keep,
-                    _ if used.call.is_some() => Action::Check(Check::NotOpen),
-                    _ => Action::Keep,
-                }
+                let is_own_call = used.call.is_some() && !used.in_nested_item;
+                if is_own_call { Action::Check(Check::NotOpen) } else { Action::Keep }
             }
             Target::Namesake(callee, through)
                 if self.cycles.possible[caller] == self.cycles.possible[callee] =>

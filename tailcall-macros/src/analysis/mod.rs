@@ -19,7 +19,7 @@ mod units;
 mod walk;
 
 pub use decide::{Action, Check};
-pub use position::{Position, Work};
+pub use position::{Position, Tail, Work};
 pub use resolve::{Kind, Through};
 pub use scope::{Binding, Origin, Scope};
 pub use sharing::{Closed, MAX_OPEN_ARITY, Mismatch};

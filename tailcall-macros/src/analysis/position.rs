@@ -54,7 +54,6 @@ impl Work {
     /// What `parent` does with the values of its operands.
     pub fn of(parent: &Expr) -> Self {
         match parent {
-            Expr::Binary(binary) => Self::Operator(binary.op),
             Expr::Try(_) => Self::Try,
             Expr::Await(_) => Self::Await,
             _ => Self::Expression,

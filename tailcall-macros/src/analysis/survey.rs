@@ -36,6 +36,7 @@ pub struct Use {
     pub target: Target,
     pub position: Position,
     pub marker: Option<Marker>,
+    pub in_nested_item: bool,
     /// `None` when the name is used as a value.
     pub call: Option<CallFacts>,
     /// Empty for a use that cannot be an error.
@@ -107,6 +108,7 @@ impl Visitor for Surveyor<'_> {
             target,
             position: site.position,
             marker: site.marker,
+            in_nested_item: site.in_nested_item,
             call: call.map(|call| self.facts(call, target, site.scope)),
             tokens: if may_fail { site.expr.to_token_stream() } else { TokenStream::new() },
             guard: site.scope.live_guard().cloned(),

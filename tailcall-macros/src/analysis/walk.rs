@@ -170,7 +170,7 @@ impl Walker<'_> {
                 }
             }
             Expr::Match(choice) => {
-                self.before(&mut choice.expr, Work::Branch);
+                self.borrowed(&mut choice.expr, Work::Branch);
                 let arms = choice.arms.iter_mut().map(|arm| {
                     self.branch(|this| {
                         this.guarded(&mut arm.pat);
@@ -181,7 +181,7 @@ impl Walker<'_> {
                 self.scope.join(&arms);
             }
             Expr::Let(test) => {
-                self.before(&mut test.expr, Work::Branch);
+                self.borrowed(&mut test.expr, Work::Branch);
                 self.declare(&mut test.pat);
             }
             Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
@@ -189,6 +189,10 @@ impl Walker<'_> {
                 let moves = self.scope.moves();
                 self.expr(&mut binary.right, position);
                 self.scope.undo_moves_since(moves);
+            }
+            Expr::Binary(binary) => {
+                self.borrowed(&mut binary.left, Work::Operator(binary.op));
+                self.borrowed(&mut binary.right, Work::Operator(binary.op));
             }
             Expr::Return(exit) => {
                 exit.expr.iter_mut().for_each(|value| self.expr(value, Position::RETURNED))
@@ -244,7 +248,7 @@ impl Walker<'_> {
         self.expr(expr, Position::Before(work));
     }
 
-    /// An operand that is not moved, if it is a variable.
+    /// An operand that may not be moved, if it is a variable.
     fn borrowed(&mut self, expr: &mut Expr, work: Work) {
         match syntax::as_ident(expr) {
             Some(_) => self.report(expr, Position::Before(work), None),

@@ -63,14 +63,22 @@ fn bare_name_is_member(
         checks.push(quote_spanned!(span=> match 0 { #landmark => #demand, _ => {} }));
     }
 
+    let last_name = |module: &Path| syntax::name(syntax::last_ident(module));
+    // These usually hold the function itself. An import of it is ambiguous only if they do not.
+    let may_be_home = |module: &&Path| {
+        last_name(module) == "self" || (last_name(module) == "crate" && group.home.is_lone())
+    };
+    let modules = site
+        .scope
+        .globs()
+        .iter()
+        .filter(|module| last_name(module).starts_with(char::is_lowercase));
+    let (homes, foreign): (Vec<_>, Vec<_>) = modules.partition(may_be_home);
+    if !homes.is_empty() && lowering.unit.decoys.is_empty() {
+        checks.push(is_not_a_variable(name));
+    }
     let (name, own) = (generated(name), local("own"));
-    let foreign = site.scope.globs().iter().filter(|module| {
-        let last = syntax::name(syntax::last_ident(module));
-        last.starts_with(char::is_lowercase)
-            && last != "self"
-            && (last != "crate" || !group.home.is_lone())
-    });
-    checks.extend(foreign.map(generated).map(|module| {
+    checks.extend(foreign.into_iter().map(generated).map(|module| {
         let same = same_function(&rt, "is_not_hidden", &own, &name, span);
         quote_spanned!(span=> fn #name() {} let #own = #name; { use #module::*; #same })
     }));

@@ -147,10 +147,11 @@ pub fn land(lowering: &Lowering<'_>, code: &TokenStream) -> TokenStream {
             let (ref #lanes, #room) = #rt::Lanes::new(#cx, #buffers);
             let (#polled, #held, #other) = #lanes.poll_once(#room, #body);
             match (#held, #other) {
-                (#some(#held), #other) => { #rt::forget((#other, #polled)); #held.resume() }
-                (_, #some(#held)) => { #rt::forget(#polled); #held.resume() }
-                _ => #landing,
-            };
+                (#some(#held), #other) => { #rt::forget((#other, #polled)); return #held.resume() }
+                (#other, #some(#held)) => { #rt::forget((#other, #polled)); return #held.resume() }
+                #other => #rt::forget(#other),
+            }
+            #landing;
         },
     }
 }

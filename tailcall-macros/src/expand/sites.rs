@@ -3,8 +3,8 @@
 use super::body::Lowering;
 use super::names::{self, Runtime, near};
 use super::{checks, exit, receiver};
-use crate::analysis::{self, Action, Position, Site, Visitor};
-use crate::model::{Call, Callee, Marker, syntax, types};
+use crate::analysis::{self, Action, Position, Site, Tail, Visitor};
+use crate::model::{Call, Callee, syntax, types};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Block, Expr};
@@ -59,8 +59,8 @@ impl Visitor for Rewriter<'_, '_> {
         };
         let rt = &lowering.rt;
         // The call did not diverge, so the `return` or the statements around it were not dead code.
-        let must_not_diverge = site.marker != Some(Marker::Tail)
-            && matches!(site.position, Position::Tail(tail) if tail.wrapped);
+        let is_marked_statement = |tail: Tail| site.marker.is_some() && tail.discarded;
+        let must_not_diverge = matches!(site.position, Position::Tail(tail) if tail.wrapped && !is_marked_statement(tail));
         let transfer = match site.position {
             Position::Tail(tail) if must_not_diverge && tail.discarded => {
                 quote!(if true { #transfer })
@@ -70,7 +70,8 @@ impl Visitor for Rewriter<'_, '_> {
             _ => quote!(loop { #transfer }),
         };
         let stop = call.and_then(|call| breakpoint(rt, call));
-        *site.expr = Expr::Verbatim(quote!({ #stop #prepare #transfer }));
+        let attributes = syntax::call_attributes(site.expr);
+        *site.expr = Expr::Verbatim(quote!(#(#attributes)* { #stop #prepare #transfer }));
         true
     }
 }

@@ -71,6 +71,16 @@ pub fn as_ident(expr: &Expr) -> Option<&Ident> {
     }
 }
 
+/// The attributes before a call, which may be awaited.
+pub fn call_attributes(expr: &Expr) -> &[syn::Attribute] {
+    match expr {
+        Expr::Call(call) => &call.attrs,
+        Expr::MethodCall(call) => &call.attrs,
+        Expr::Await(awaited) => &awaited.attrs,
+        _ => &[],
+    }
+}
+
 pub fn is_self(expr: &Expr) -> bool {
     as_ident(expr).is_some_and(|ident| ident == "self")
 }

@@ -1,6 +1,7 @@
 //! Safe code cannot make a call wait for longer than its borrows last.
 #![allow(dead_code)]
-use tailcall_runtime::__private::{self as runtime, Arg, Cx, Lanes, MaybeUninit, PhantomData, ValueFallback as _};
+use tailcall_runtime::__private as runtime;
+use tailcall_runtime::__private::{Arg, Cx, Lanes, MaybeUninit, PhantomData, ValueFallback as _};
 use tailcall_runtime::{tail, tail_fn, tail_recursive, trampoline};
 
 #[tail_recursive]
@@ -69,6 +70,13 @@ fn a_lane_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let call = runtime::arity1::pointer(length::Open::pointer()).with(&text); //~ does not live long enough
     let buffers = (&mut MaybeUninit::uninit(), &mut MaybeUninit::<()>::uninit());
     let _ = Lanes::new(cx, buffers).0.hold(false, call);
+}
+
+fn a_held_call_past_its_lanes<'t>(cx: Cx<'t, '_, ()>) {
+    let buffers = (&mut MaybeUninit::uninit(), &mut MaybeUninit::uninit());
+    let _held;
+    let (lanes, room) = Lanes::new(cx, buffers);
+    _held = lanes.poll_once(room, async {}).1; //~ does not live long enough
 }
 
 fn a_wrapper_by_hand<'t>(cx: Cx<'t, '_, usize>) {

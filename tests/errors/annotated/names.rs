@@ -52,6 +52,14 @@ fn size(n: u64) -> u64 {
     n
 }
 
+mod inner {
+    #[tailcall_runtime::tail_recursive]
+    fn size(n: u64) -> u64 {
+        use crate::*;
+        size(n) //~ ambiguous
+    }
+}
+
 struct Tree(Vec<Tree>);
 struct Cached(Tree);
 

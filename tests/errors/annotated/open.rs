@@ -37,6 +37,14 @@ fn other_result(n: u64) {
     callee(n); //~ return different types
 }
 
+#[trampoline]
+fn in_other_bodies(n: Option<u64>) -> u64 {
+    fn nested(n: u64) -> u64 {
+        1 + callee(n)
+    }
+    n.map_or(nested(0), |n| callee(n)) //~ from one open function to another
+}
+
 mod elsewhere {
     pub fn callee(n: u64) -> u64 {
         n
