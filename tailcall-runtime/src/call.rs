@@ -114,7 +114,7 @@ macro_rules! arity {
 
             /// A callee that is supplied after its arguments.
             #[inline(always)]
-            pub fn later<'t, R, $($A),*>() -> Callee<'t, 't, R, ($($A,)*), ()> {
+            pub fn later<'t, 'k, R, $($A),*>() -> Callee<'t, 'k, R, ($($A,)*), ()> {
                 Callee::new(())
             }
         }

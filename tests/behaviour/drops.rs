@@ -148,3 +148,27 @@ fn a_boxed_closure_drops_its_captures_before_its_callee_starts() {
     call(then);
     assert_eq!(take_log(), "|h".repeat(50) + ".");
 }
+
+#[test]
+fn a_panic_in_a_captures_destructor_drops_the_parked_call() {
+    #[trampoline]
+    type Then = dyn FnOnce();
+
+    #[trampoline]
+    fn call(then: Box<Then>) {
+        tail!(then())
+    }
+
+    #[trampoline]
+    fn arrive(_: Loud) {
+        non_tail!(log('|'));
+    }
+
+    let fuse = Loud('!');
+    let then: Box<Then> = Box::new(tail_fn!(move || {
+        let _borrowed = &fuse;
+        arrive(Loud('a'))
+    }));
+    assert!(catch_unwind(std::panic::AssertUnwindSafe(|| call(then))).is_err());
+    assert_eq!(take_log(), "!a");
+}

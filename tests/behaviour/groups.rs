@@ -171,3 +171,22 @@ mod mixed_safety {
 fn safe_and_unsafe_members_share_a_loop() {
     assert_eq!(on_a_small_stack(|| mixed_safety::start(&1, DEEP)), 3);
 }
+
+#[trampoline]
+#[allow(clippy::needless_lifetimes, reason = "they are what is tested")]
+mod renamed_lifetimes {
+    pub fn first<'a>(a: &'a str, n: u64) -> (&'a str, &'a str) {
+        let copy: &'a str = a;
+        if n == 0 { a.split_at(1) } else { second(copy, n - 1) }
+    }
+
+    fn second<'b>(b: &'b str, n: u64) -> (&'b str, &'b str) {
+        let copy: &'b str = b;
+        first(copy, n)
+    }
+}
+
+#[test]
+fn renaming_a_lifetime_leaves_a_variable_of_its_name_alone() {
+    assert_eq!(on_a_small_stack(|| renamed_lifetimes::first("ab", DEEP)), ("a", "b"));
+}

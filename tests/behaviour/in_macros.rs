@@ -147,3 +147,18 @@ mod open {
 fn a_bare_name_in_a_macro_is_a_member_of_an_open_module() {
     assert!(on_a_small_stack(|| open::even(DEEP)));
 }
+
+#[test]
+fn a_marker_in_the_arguments_of_a_standard_macro() {
+    #[tail_recursive]
+    fn in_vec(n: u64) -> usize {
+        vec![if n > 0 { tail!(in_vec(n - 1)) } else { 7 }].capacity()
+    }
+
+    #[tail_recursive]
+    fn in_matches(n: u64) -> bool {
+        matches!(n.checked_sub(1), Some(next) if next > 0 && tail!(in_matches(next)))
+    }
+
+    assert_eq!(on_a_small_stack(|| (in_vec(DEEP), in_matches(DEEP))), (1, false));
+}

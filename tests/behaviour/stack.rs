@@ -63,3 +63,21 @@ fn an_open_chain_stops_growing_within_its_budget() {
     let bound = if cfg!(feature = "count-calls") { 32 << 10 } else { 16 << 10 };
     assert!(long < bound, "{long} bytes");
 }
+
+/// Without optimisation each direct call takes a frame, so a deeper stack shows that they are made.
+#[test]
+#[cfg(debug_assertions)]
+fn direct_calls_start_again_after_a_return_to_the_driver() {
+    #[trampoline]
+    fn ping(n: u64) {
+        if n == 0 { tailcall_runtime::non_tail!(gauge()) } else { pong(n - 1) }
+    }
+
+    #[trampoline]
+    fn pong(n: u64) {
+        ping(n);
+    }
+
+    let depths: Vec<usize> = (100..110).map(|calls| stack_used(|| ping(calls))).collect();
+    assert!(depths.iter().min() < depths.iter().max(), "{depths:?}");
+}

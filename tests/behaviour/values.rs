@@ -201,3 +201,45 @@ fn a_borrowed_pointer_is_copied_so_that_its_table_can_be_passed_on() {
 
     assert_eq!(on_a_small_stack(|| next(&mut Machine(vec![tail_fn!(next)]), 0)), DEEP);
 }
+
+#[test]
+fn a_macro_calls_a_value_with_a_large_argument() {
+    #[trampoline]
+    type Total = fn([u64; 32]) -> u64;
+
+    macro_rules! go {
+        ($total:ident) => {
+            tail!($total([2; 32]))
+        };
+    }
+
+    #[trampoline]
+    fn call(total: Total) -> u64 {
+        go!(total)
+    }
+
+    assert_eq!(call(tail_fn!(|items| items.iter().sum())), 64);
+}
+
+#[test]
+fn a_value_that_changes_needs_its_mut_and_one_that_cannot_may_be_read_by_its_arguments() {
+    #[trampoline]
+    type Measure = dyn FnMut(usize) -> usize;
+
+    #[trampoline]
+    fn call(mut first: Box<Measure>, second: Option<Box<Measure>>) -> usize {
+        match second {
+            None => tail!(first(1)),
+            Some(second) => tail!(second(size_of_val(&*second))),
+        }
+    }
+
+    let measure = |mut total: usize| -> Box<Measure> {
+        Box::new(tail_fn!(move |n| {
+            total += n;
+            total
+        }))
+    };
+    assert_eq!(call(measure(1), None), 2);
+    assert_eq!(call(measure(1), Some(measure(0))), size_of::<usize>());
+}

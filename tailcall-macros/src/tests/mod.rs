@@ -1,4 +1,5 @@
-//! Tests of the expansion as text. What the expansions do is tested in the workspace's `tests`.
+//! Tests of the plan, and of the expansion as text. What expansions do is tested in `tests`.
 
 mod corpus;
 mod expansions;
+mod plans;

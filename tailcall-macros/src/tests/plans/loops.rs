@@ -1,0 +1,128 @@
+//! Which members share a loop, in block order, and what their macros may and may not call.
+
+use super::{check, names};
+use crate::analysis::Plan;
+use crate::model::Group;
+
+fn loops(group: &Group, plan: &Plan) -> String {
+    let looping = plan.units.iter().filter(|unit| unit.loops);
+    let mut loops: Vec<String> = looping.map(|unit| names(group, &unit.members)).collect();
+    loops.sort();
+    loops.join(", ")
+}
+
+#[test]
+fn the_busiest_member_comes_first() {
+    check(
+        "#[trampoline] mod m {
+            fn a() { if x() { a() } else { b() } }
+            fn b() { c() }
+            fn c() { if x() { a() } else { b() } }
+        }
+        => b c a
+
+        #[trampoline] mod m { pub fn f() { tail!(g()) } pub fn g() { g() } pub fn h() {} }
+        => f g
+
+        #[trampoline(open)] mod m { fn f() { tail!(g()) } fn g() { g() } fn h() { m!() } }
+        => g",
+        loops,
+    );
+}
+
+#[test]
+fn jumps_that_macros_may_hide() {
+    check(
+        "#[trampoline] mod m { pub fn f() { m!(g); x() } pub fn g() { f() } pub fn h() { h() } }
+        => g f, h
+
+        #[trampoline] mod m { pub fn f() -> A { m!(g); f() } pub fn g() -> B { g() } }
+        => f, g
+
+        #[trampoline] mod m {
+            macro_rules! next { () => { tail!(g()) } }
+            macro_rules! other { () => { tail!(h()) } }
+            pub fn f() { next!(); f() }
+            pub fn g() {}
+            pub fn h() {}
+        }
+        => g f
+
+        #[trampoline] mod m {
+            pub fn start() { f() }
+            pub fn f() { if x() { f() } else { g() } }
+            pub fn g() { next!() }
+            pub fn unrelated() {}
+            pub fn other_result() -> u8 { next!() }
+        }
+        => f g, other_result
+
+        #[trampoline] mod m { pub fn f() { f() } pub fn g() { h() } pub fn h() { next!() } }
+        => f, h
+
+        #[trampoline] mod m { pub fn f() { m!(); named(); f() } fn named() {} fn orphan() {} }
+        => f
+
+        #[trampoline] mod m { pub fn f() { m!(); f() } fn orphan() { f() } }
+        => orphan f
+
+        #[trampoline] mod m { pub fn start(s: String) { f(s.as_str()) } pub fn f(s: &str) { m!() } }
+        => f
+
+        #[trampoline] mod m { pub fn start(s: String) { f(s.len()) } pub fn f(n: usize) { m!() } }
+        => start f
+
+        #[trampoline] mod m { pub fn start(s: &S) { f(s.as_str()) } pub fn f(s: &str) { m!() } }
+        => start f",
+        loops,
+    );
+}
+
+#[test]
+fn a_name_that_the_body_takes_has_a_decoy() {
+    let decoys = |group: &Group, plan: &Plan| names(group, &plan.units[0].decoys);
+    check(
+        "#[tail_recursive] fn f() { { let f = g; f(); } f() }
+        => f
+
+        #[tail_recursive] fn f() { f() }
+        =>",
+        decoys,
+    );
+}
+
+#[test]
+fn the_real_self_is_kept_wherever_it_can_be_assigned() {
+    let name = |_: &Group, plan: &Plan| {
+        if plan.units[0].renames_self { "renamed" } else { "self" }.to_owned()
+    };
+    check(
+        "#[tail_recursive] fn f(&self, other: &Self) { self.f(other) }
+        => self
+
+        #[tail_recursive] fn f(&self, other: &Self) { other.f(other) }
+        => renamed
+
+        #[tail_recursive] fn f(&self, other: &Self) { m!(\"{self}\"); other.f(other) }
+        => self
+
+        #[tail_recursive] fn f(&self, n: u8) { self.next.f(n) }
+        => self
+
+        #[tail_recursive] fn f(self, other: &Self) { self.next.f(other) }
+        => self
+
+        #[trampoline] impl S { fn f(&self) { self.g() } fn g(&self) { self.f() } }
+        => self
+
+        #[trampoline] impl S { fn f(&self) { self.g() } fn g(&mut self) { self.f() } }
+        => renamed
+
+        #[trampoline(open)] impl S { fn f(&self) { g() } }
+        => self
+
+        #[trampoline(open)] impl S { fn f(self) { g() } }
+        => renamed",
+        name,
+    );
+}
