@@ -120,7 +120,10 @@ impl<'t, K, R> Chain<'t, K, R> {
     }
 
     /// Makes a tail call: directly while the budget lasts, and otherwise from the driver.
-    #[inline(always)]
+    ///
+    /// Unoptimised, each inlined copy would add its locals to the frame of a step with many exits.
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn jump<C: Deferred<'t, R>>(self, call: C) {
         if const { size_of::<C>() > PARKING_BYTES } {
             self.park_large(call);
@@ -226,7 +229,8 @@ impl<'b, 't, R> Lanes<'b, 't, R> {
     }
 
     /// Leaves `call` to be made once the body that awaits the result has been dropped.
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn hold<C: Deferred<'t, R>>(&self, is_value: bool, call: C) -> Left<C> {
         let is_small = const { size_of::<C>() <= PARKING_BYTES };
         let lane = if is_value && is_small { &self.values } else { &self.others };
