@@ -52,3 +52,12 @@ impl Budget {
         }
     }
 }
+
+#[test]
+fn an_exhausted_budget_allows_no_call_until_it_is_refilled() {
+    let budget = Budget::new();
+    budget.exhaust();
+    assert!(!budget.spend());
+    budget.refill();
+    assert!(budget.spend());
+}

@@ -205,3 +205,14 @@ impl Drop for Loan<'_> {
         }
     }
 }
+
+#[test]
+fn a_slot_takes_no_more_than_its_buffer_holds_and_nothing_once_closed() {
+    let mut buffer = MaybeUninit::<[u8; 8]>::uninit();
+    // SAFETY: the slot ends before the buffer does.
+    let slot = unsafe { Slot::over(&mut buffer) };
+    assert!(slot.fits::<[u8; 8]>() && !slot.fits::<[u8; 9]>());
+    // SAFETY: there is no value to outlive the buffer.
+    assert!(unsafe { slot.close() }.is_none());
+    assert!(!slot.fits::<()>());
+}

@@ -206,7 +206,7 @@ impl Judge<'_> {
             }
         }
         Ok(match used.target {
-            _ if is_open && (kind == Kind::Function || kind == Kind::Unknown) => {
+            _ if is_open && kind == Kind::Function => {
                 let is_own_call = used.call.is_some() && !used.in_nested_item;
                 if is_own_call { Action::Check(Check::NotOpen) } else { Action::Keep }
             }

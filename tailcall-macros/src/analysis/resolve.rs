@@ -32,8 +32,6 @@ pub enum Kind {
     Method,
     /// A variable, a constant, a constructor or any other expression.
     Value,
-    /// A bare name in a `tail_fn!` closure, which may be a function or something that it captures.
-    Unknown,
     Standard,
 }
 
@@ -105,11 +103,11 @@ impl<'a> Resolver<'a> {
         Kind::of(callee, |ident| match site.scope.lookup(ident) {
             Some(Binding::Item) => Kind::Function,
             Some(_) => Kind::Value,
-            None if !matches!(self.group.home, Home::Closure) => Kind::Function,
             // A closure cannot see which names it captures.
-            None if site.marker.is_some() => Kind::Value,
-            None if site.position.is_tail() => Kind::Function,
-            None => Kind::Unknown,
+            None if matches!(self.group.home, Home::Closure) && site.marker.is_some() => {
+                Kind::Value
+            }
+            None => Kind::Function,
         })
     }
 

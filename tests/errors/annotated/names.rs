@@ -79,6 +79,8 @@ impl Tree {
     fn count(&self) -> u64 {
         let _ = self.0[0].count(); //~ its receiver is a `Self`
         let _ = self.0.first().unwrap().count(); //~ its receiver is a `Self`
+        assert!(self.0[0].count() > 0); //~ its receiver is a `Self`
+        assert!(matches!(self.0[0].count(), 1)); //~ its receiver is a `Self`
         let _ = Tree::count(self); //~ this is a recursive use
         self.count()
     }

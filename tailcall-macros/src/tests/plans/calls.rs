@@ -16,7 +16,7 @@ const GISTS: [&str; 14] = [
     "found no",
     "may be a recursive call",
     "different types",
-    "cannot be `const`",
+    "return `impl Trait`",
     "more than 24",
     "standard library",
 ];
@@ -215,6 +215,12 @@ fn open_functions() {
 
         #[trampoline(open)] mod m { const fn f() { g() } fn g() { f() } }
         => call g, call f, error: `f` and `g` cannot share a loop: only one of them is `const`
+
+        #[trampoline(open)] mod m { fn f() { g() } #[target_feature()] fn g() { h() } }
+        => call g
+
+        #[trampoline(open)] mod m { fn f() -> A { g() } fn g() -> impl X { f() } }
+        => call g, call f, error: return `impl Trait`, error: return `impl Trait`
 
         #[trampoline(open)] mod m { fn f() -> A { g() } fn g() -> A { A } }
         => exit g
