@@ -65,8 +65,8 @@
 //!
 //! # A renamed dependency
 //!
-//! Expansions name this crate as `::tailcall_runtime`. Where it has another name, or comes through a
-//! re-export, give each attribute its path:
+//! Expansions name this crate as `::tailcall_runtime`. Where it has another name, or comes through
+//! a re-export, give each attribute its path:
 //!
 //! ```
 //! use tailcall_runtime as tco;

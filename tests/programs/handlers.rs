@@ -15,7 +15,8 @@ struct Fault;
 #[trampoline]
 type Op = fn(&mut Vm, usize, i64) -> Result<i64, Fault>;
 
-static OPS: [Op; 4] = [tail_fn!(op_add), tail_fn!(op_store), tail_fn!(op_branch), tail_fn!(op_halt_if_zero)];
+static OPS: [Op; 4] =
+    [tail_fn!(op_add), tail_fn!(op_store), tail_fn!(op_branch), tail_fn!(op_halt_if_zero)];
 
 macro_rules! next {
     ($vm:ident, $pc:expr, $top:expr) => {{
@@ -58,5 +59,6 @@ fn op_halt_if_zero(vm: &mut Vm, pc: usize, top: i64) -> Result<i64, Fault> {
 }
 
 fn main() {
-    black_box(op_add(&mut Vm { code: black_box(&[0, 3]), locals: [0; 256], output: Vec::new() }, 0, 0)).unwrap();
+    let mut vm = Vm { code: black_box(&[0, 3]), locals: [0; 256], output: Vec::new() };
+    black_box(op_add(&mut vm, 0, 0)).unwrap();
 }

@@ -75,7 +75,7 @@ fn rustdoc_shows_signatures_as_written_and_nothing_hidden() {
     }
 }
 
-/// The assembly is the same on every run, so this guards the speed of a handler table with no timing.
+/// The assembly is the same on every run, so this guards a handler table's speed with no timing.
 #[test]
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 fn each_handler_ends_in_a_jump() {

@@ -100,7 +100,7 @@ pub fn workloads(size: usize) -> Vec<Workload> {
 }
 
 pub fn short(calls: u64) -> Workload {
-    each_form!(format!("fib, {calls} calls"), CHAINS, |form| (0..CHAINS as u64)
+    each_form!(format!("fib, chain of {calls}"), CHAINS, |form| (0..CHAINS as u64)
         .map(|a| form::fib(black_box(calls), a, a))
         .sum())
 }

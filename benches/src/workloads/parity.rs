@@ -35,7 +35,7 @@ pub fn short(calls: u64) -> Workload {
         move |even: fn(u64) -> bool| (0..CHAINS).map(|_| u64::from(black_box(even)(calls))).sum();
     let forms = runs!([Group Open Plain Become] |form, finish| finish(repeat(form::even)));
     let mut workload =
-        super::workload(&format!("even and odd, {calls} calls"), CHAINS, forms, move || {
+        super::workload(&format!("even and odd, chain of {calls}"), CHAINS, forms, move || {
             repeat(by_hand)
         });
     workload

@@ -78,7 +78,7 @@ mod closed {
 type Step = fn(u64) -> u64;
 
 const UNMARKED: Step = tail_fn!(plain); //~ not open
-const CLOSURE: Step = tail_fn!(|n: u64| -> u64 { 1 + callee(n) }); //~ from one open function to another
+const CLOSURE: Step = tail_fn!(|n| 1 + callee(n)); //~ from one open function to another
 
 #[trampoline(open)]
 trait Stage {
