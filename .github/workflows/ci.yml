@@ -10,9 +10,6 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-        with:
-          # One check depends on the checkout by its git URL, and a shallow clone cannot be fetched.
-          fetch-depth: 0
       # The pinned compile errors are those of this version.
       - uses: dtolnay/rust-toolchain@1.95.0
         with:
