@@ -126,16 +126,16 @@ fn an_owned_receiver_is_dropped_before_the_callee_starts() {
     assert_eq!(take_log(), "s|");
 }
 
+#[trampoline]
+type Then = dyn FnOnce();
+
+#[trampoline]
+fn call(then: Box<Then>) {
+    tail!(then())
+}
+
 #[test]
 fn a_boxed_closure_drops_its_captures_before_its_callee_starts() {
-    #[trampoline]
-    type Then = dyn FnOnce();
-
-    #[trampoline]
-    fn call(then: Box<Then>) {
-        tail!(then())
-    }
-
     let mut then: Box<Then> = Box::new(tail_fn!(|| non_tail!(log('.'))));
     for _ in 0..50 {
         let held = Loud('h');
@@ -151,14 +151,6 @@ fn a_boxed_closure_drops_its_captures_before_its_callee_starts() {
 
 #[test]
 fn a_panic_in_a_captures_destructor_drops_the_parked_call() {
-    #[trampoline]
-    type Then = dyn FnOnce();
-
-    #[trampoline]
-    fn call(then: Box<Then>) {
-        tail!(then())
-    }
-
     #[trampoline]
     fn arrive(_: Loud) {
         non_tail!(log('|'));

@@ -120,8 +120,7 @@ impl Cycles {
         let jumps =
             Graph::new(members, jumpable.iter().map(|&(caller, callee, _)| (caller, callee)));
 
-        let mut jumping = jumps.clone();
-        let Guesses { mentioned, any: guessed } = hidden::guess_jumps(facts, &mut jumping);
+        let Guesses { jumping, mentioned, any: guessed } = hidden::guess_jumps(facts, &jumps);
 
         let marked = jumpable
             .iter()

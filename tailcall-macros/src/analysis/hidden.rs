@@ -12,14 +12,15 @@ use crate::model::Home;
 use std::collections::BTreeSet;
 
 pub struct Guesses {
+    /// The visible jumps, and those that macros seem to hide.
+    pub jumping: Graph,
     /// Each caller, and a member whose name it gives to a macro.
     pub mentioned: Vec<(usize, usize)>,
     /// Whether a macro may hide a jump to a member that it is not given.
     pub any: bool,
 }
 
-/// Adds the jumps that macros seem to hide.
-pub fn guess_jumps(facts: &Facts<'_>, jumping: &mut Graph) -> Guesses {
+pub fn guess_jumps(facts: &Facts<'_>, visible: &Graph) -> Guesses {
     let can_jump =
         |&member: &usize| !facts.open[member] && !matches!(facts.group.home, Home::Trait(_));
     let closed: Vec<usize> = (0..facts.surveys.len()).filter(can_jump).collect();
@@ -28,10 +29,10 @@ pub fn guess_jumps(facts: &Facts<'_>, jumping: &mut Graph) -> Guesses {
             !facts.open[callee] && facts.needs[caller].surely_shares_with(&facts.needs[callee])
         })
         .collect();
-    *jumping = jumping.clone().with(mentioned.iter().copied());
-    let any = connect_macro_endings(facts, jumping, &closed);
-    connect_orphans(facts, jumping, &closed);
-    Guesses { mentioned, any }
+    let mut jumping = visible.clone().with(mentioned.iter().copied());
+    let any = connect_macro_endings(facts, &mut jumping, &closed);
+    connect_orphans(facts, &mut jumping, &closed);
+    Guesses { jumping, mentioned, any }
 }
 
 fn mentions(
@@ -129,6 +130,7 @@ fn connect_alike(
 /// Says which members a unit's macros may jump to, and which they must not call.
 pub struct HiddenCalls<'a> {
     decided: Decided<'a>,
+    called_by: Graph,
     /// From callee to caller, if each macro calls every member of its loop.
     may_be_called_by: Graph,
     /// From callee to caller, if each macro calls the members that it is given.
@@ -152,6 +154,7 @@ impl<'a> HiddenCalls<'a> {
         };
         Self {
             decided,
+            called_by: calls.reversed(),
             may_be_called_by: may_call.reversed(),
             named_by: names.reversed(),
             named_cycles: names.components(),
@@ -163,8 +166,7 @@ impl<'a> HiddenCalls<'a> {
     pub fn targets(&self, members: &[usize]) -> Vec<usize> {
         let leads_here = self.may_be_called_by.reachable(self.decided.hiding(members));
         let recursing = self.on_the_stack.iter().filter(|&&(_, callee)| leads_here[callee]);
-        let refused =
-            self.decided.cycles.calls.reversed().reachable(recursing.map(|&(caller, _)| caller));
+        let refused = self.called_by.reachable(recursing.map(|&(caller, _)| caller));
         members.iter().copied().filter(|&member| !refused[member]).collect()
     }
 

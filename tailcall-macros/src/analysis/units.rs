@@ -100,7 +100,7 @@ impl<'a> Decided<'a> {
             members: ordered,
             loops,
             leaves,
-            runs: self.runs(members, &exits),
+            runs: self.runs(members, has_macros, &exits),
             renames_self: renames_self(
                 &functions,
                 slots.as_ref(),
@@ -118,10 +118,8 @@ impl<'a> Decided<'a> {
         }
     }
 
-    fn runs(self, members: &[usize], exits: &[&Use]) -> Runs {
-        if !self.hiding(members).is_empty()
-            || exits.len() > TYPED_EXITS
-            || exits.iter().any(|used| used.may_be_standard)
+    fn runs(self, members: &[usize], has_macros: bool, exits: &[&Use]) -> Runs {
+        if has_macros || exits.len() > TYPED_EXITS || exits.iter().any(|used| used.may_be_standard)
         {
             Runs::WithLanes
         } else if members.iter().any(|&member| self.facts.surveys[member].returns_early)

@@ -75,7 +75,7 @@ fn bare_name_is_member(
         .filter(|module| last_name(module).starts_with(char::is_lowercase));
     let (homes, foreign): (Vec<_>, Vec<_>) = modules.partition(may_be_home);
     if !homes.is_empty() && lowering.unit.decoys.is_empty() {
-        checks.push(is_not_a_variable(name));
+        checks.push(is_one_item(name));
     }
     let (name, own) = (generated(name), local("own"));
     checks.extend(foreign.into_iter().map(generated).map(|module| {
@@ -146,9 +146,10 @@ fn is_not_open(lowering: &Lowering<'_>, path: &Path, scope: &Scope) -> Option<To
     Some(quote_spanned!(span=> use #rt::unmarked::__TAILCALL_IS_OPEN; #demand))
 }
 
-/// A macro can bind a name where we do not see it, and a variable cannot be imported. The name
-/// keeps its span, since hygiene would hide the variable from a copy, so the import has to be used.
-pub fn is_not_a_variable(name: &Ident) -> TokenStream {
+/// Imports `name`, which fails if a macro has bound it as a variable, or if a glob in the body
+/// gives it a second meaning. The name keeps its span, since hygiene would hide a variable from a
+/// copy, and so the import has to be used.
+pub fn is_one_item(name: &Ident) -> TokenStream {
     quote_spanned!(near(name.span())=> { use #name as __tailcall_item; use __tailcall_item as _; };)
 }
 

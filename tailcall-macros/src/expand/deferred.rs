@@ -6,7 +6,6 @@ use crate::analysis::{Binding, Kind, Scope, Site};
 use crate::model::{Call, Callee, Function, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-
 use syn::{Expr, ExprPath};
 
 pub struct Deferring<'a> {
@@ -261,7 +260,6 @@ fn only_reads(expr: &Expr) -> bool {
 }
 
 fn closure_parameters(arguments: usize) -> TokenStream {
-    let (cx, arguments) =
-        (local("cx"), (0..arguments).map(|index| local(format_args!("arg{index}"))));
+    let (cx, arguments) = (local("cx"), (0..arguments).map(names::argument));
     quote!(#cx #(, #arguments)*)
 }

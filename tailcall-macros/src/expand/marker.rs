@@ -81,7 +81,7 @@ fn as_jump(call: Call<'_>) -> TokenStream {
         syntax::as_ident(receiver)
             .map_or_else(|| receiver.to_token_stream(), ToTokens::to_token_stream)
     });
-    let check = call.bare_name().map(checks::is_not_a_variable);
+    let check = call.bare_name().map(checks::is_one_item);
     quote!(#form #name [#generics] [#wait] [#receiver] [#args] { #check })
 }
 

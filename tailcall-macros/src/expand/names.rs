@@ -46,6 +46,11 @@ pub fn local(name: impl Display) -> Ident {
     Ident::new(&format!("__{name}"), Span::mixed_site())
 }
 
+/// A generated function's parameter.
+pub fn argument(index: usize) -> Ident {
+    local(format_args!("arg{index}"))
+}
+
 pub fn label(name: impl Display) -> Lifetime {
     Lifetime::new(&format!("'{name}"), Span::mixed_site())
 }

@@ -49,7 +49,7 @@ impl StepHeader {
         let Types { generics, params, output, .. } = function.types();
         let name = |index| match function.receiver() {
             Some(receiver) if index == 0 => receiver.self_token.into(),
-            _ => local(format_args!("arg{index}")),
+            _ => names::argument(index),
         };
         Self {
             generics,

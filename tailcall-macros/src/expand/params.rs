@@ -18,8 +18,7 @@ pub fn redefine(
     let mut plain = function.clone();
     let mut values = Vec::new();
     for (index, input) in plain.sig.inputs.iter_mut().enumerate() {
-        let mut name =
-            function.param_ident(index).unwrap_or_else(|| local(format_args!("arg{index}")));
+        let mut name = function.param_ident(index).unwrap_or_else(|| names::argument(index));
         match input {
             FnArg::Receiver(receiver) => {
                 receiver.mutability = assigns_self.then(<Token![mut]>::default);

@@ -25,8 +25,7 @@ pub fn define(group: &Group, function: &Function) -> TokenStream {
         (open::hidden_attributes(group, function), generated(&generics.where_clause));
     let (vis, safety) = (generated(&function.vis), generated(&function.sig.safety));
     let inputs = open::value_parameters(&rt, &types::anonymous(), &params, &output);
-    let names: Vec<Ident> =
-        (0..function.arity()).map(|index| local(format_args!("arg{index}"))).collect();
+    let names: Vec<Ident> = (0..function.arity()).map(names::argument).collect();
 
     let mut step = step_path(group, function);
     let mut adapter = None;

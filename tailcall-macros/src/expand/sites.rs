@@ -116,10 +116,8 @@ fn visible_jump(
     };
     let Departure { prepare, transfer } =
         jump(lowering, Some(caller), callee, receiver.as_ref(), &args, span);
-    let check = call
-        .bare_name()
-        .filter(|_| lowering.plan.has_macros[caller])
-        .map(checks::is_not_a_variable);
+    let check =
+        call.bare_name().filter(|_| lowering.plan.has_macros[caller]).map(checks::is_one_item);
     Departure { prepare: quote!(#check #prepare), transfer }
 }
 

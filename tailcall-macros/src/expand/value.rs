@@ -1,7 +1,7 @@
 //! Function values: the type of a step, and the expressions that make one.
 
 use super::body::Lowering;
-use super::names::{Runtime, generated, local, near};
+use super::names::{self, Runtime, generated, local, near};
 use super::{deferred, marker, open};
 use crate::analysis::{self, Kind};
 use crate::diagnostics;
@@ -190,8 +190,7 @@ fn open_closure(runtime: Path, closure: &ExprClosure) -> TokenStream {
     let plan = analysis::plan(&group);
 
     let (function, rt, cx) = (&group.members[0], Runtime(&group.runtime), local("cx"));
-    let names: Vec<_> =
-        (0..function.arity()).map(|index| local(format_args!("arg{index}"))).collect();
+    let names: Vec<_> = (0..function.arity()).map(names::argument).collect();
     let code = open::run_body(
         &mut Lowering::new(&group, &plan, &plan.units[0]),
         names.iter().map(|name| quote!(#name.1)).collect(),
