@@ -101,3 +101,25 @@ fn a_tail_call_keeps_its_attributes_and_may_follow_return() {
     count(7, &mut steps);
     assert_eq!(steps, 4);
 }
+
+#[test]
+fn an_owned_receiver_may_go_unused() {
+    #[trampoline(open)]
+    trait Last {
+        fn finish(self: Box<Self>) -> u64;
+    }
+
+    #[trampoline(open)]
+    impl Last for () {
+        fn finish(self: Box<Self>) -> u64 {
+            one()
+        }
+    }
+
+    #[trampoline]
+    fn one() -> u64 {
+        std::hint::black_box(1)
+    }
+
+    assert_eq!(Box::new(()).finish(), 1);
+}

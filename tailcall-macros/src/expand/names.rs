@@ -105,6 +105,8 @@ pub fn alias(name: &Ident) -> Ident {
 pub fn landmark(function: &Function) -> Ident {
     let mut hasher = DefaultHasher::new();
     function.to_token_stream().to_string().hash(&mut hasher);
+    // Two modules may have functions with the same tokens.
+    format!("{:?}", function.ident().span()).hash(&mut hasher);
     format_ident!("__TAILCALL_{:016X}", hasher.finish())
 }
 

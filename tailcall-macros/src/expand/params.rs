@@ -120,16 +120,17 @@ pub fn bind(
     values: &[TokenStream],
     renames_self: bool,
 ) -> TokenStream {
+    // Clippy would call the plain binding of a name that starts with `_` useless, hence `after`.
     let bind_one = |(index, (input, value)): (usize, (&FnArg, &TokenStream))| match input {
         FnArg::Receiver(syn::Receiver { mutability, self_token, .. }) if renames_self => {
             let name = Ident::new(names::RENAMED_SELF, self_token.span);
-            quote!(let #mutability #name = #value;)
+            quote!(let #mutability #name = #rt::after((), #value);)
         }
         FnArg::Receiver(syn::Receiver { self_token, .. }) if syntax::text(value) != "self" => {
             quote!(#self_token = #value;)
         }
         FnArg::Receiver(_) => TokenStream::new(),
-        // Clippy would call the plain binding of a `_name` useless.
+
         FnArg::Typed(syn::PatType { attrs, pat, .. })
             if function
                 .param_ident(index)

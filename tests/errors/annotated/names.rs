@@ -52,6 +52,20 @@ fn size(n: u64) -> u64 {
     n
 }
 
+mod twins {
+    #[tailcall_runtime::tail_recursive]
+    pub fn walk(n: u64) -> u64 {
+        crate::twins::walk(n)
+    }
+
+    mod below {
+        #[tailcall_runtime::tail_recursive]
+        pub fn walk(n: u64) -> u64 {
+            crate::twins::walk(n) //~ leads to another function
+        }
+    }
+}
+
 mod inner {
     #[tailcall_runtime::tail_recursive]
     fn size(n: u64) -> u64 {
