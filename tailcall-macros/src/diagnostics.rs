@@ -85,6 +85,14 @@ pub fn cannot_be_open(function: &Function, reason: Closed) -> Error {
     )
 }
 
+pub fn macro_in_open_impl(invocation: &syn::Macro) -> Error {
+    at(
+        &invocation.path,
+        "`#[trampoline(open)]` cannot see the methods that this macro may add, so tail calls would miss them",
+        "write the items out here, or have the macro generate the whole marked `impl`",
+    )
+}
+
 pub fn capitalised_name(function: &Function) -> Error {
     at(
         function.ident(),

@@ -6,6 +6,7 @@
 //! outlive `'t`. A function pointer holds none.
 
 use crate::chain::{Cx, Deferred};
+use crate::check::DerefsTo;
 use crate::value::Value;
 use core::marker::PhantomData;
 
@@ -86,6 +87,15 @@ macro_rules! arity {
             use super::*;
 
             type Pointer<'t, 'k, R, $($A),*> = fn(Cx<'t, 'k, R>, $(Arg<'t, $A>),*);
+
+            /// For a probe: any open function value.
+            pub enum AnyValue {}
+
+            impl<'t, 'k, R, F, $($A: 't),*> DerefsTo<AnyValue, Pointer<'t, 'k, R, $($A),*>> for F
+            where
+                F: ?Sized + FnOnce(Cx<'t, 'k, R>, $(Arg<'t, $A>),*),
+            {
+            }
 
             /// An open function that was named by a path.
             #[inline(always)]

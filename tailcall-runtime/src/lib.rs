@@ -92,6 +92,8 @@ mod markers;
 #[allow(unsafe_code)]
 mod raw;
 mod receiver;
+mod rules;
+mod twin;
 mod value;
 
 #[doc = include_str!("reference/tail_recursive.md")]
@@ -102,13 +104,15 @@ pub use tailcall_macros::trampoline;
 
 /// What expansions name. Sound to use from safe code, but free to change in any release.
 #[doc(hidden)]
-pub mod __private {
+pub mod internal {
     pub use crate::__tailcall_outside as outside;
     pub use crate::body::*;
     pub use crate::call::*;
     pub use crate::chain::{Chain, Cx, Lanes, run, unlikely};
     pub use crate::check::*;
     pub use crate::receiver::*;
+    pub use crate::rules::*;
+    pub use crate::twin::*;
     pub use crate::value::*;
     pub use core;
     pub use core::marker::PhantomData;

@@ -35,7 +35,7 @@
 /// the group or a function value. Name any other open function by a path: `tail!(self::trap(vm))`.
 #[macro_export]
 macro_rules! tail {
-    ($($call:tt)*) => { $crate::__private::expand_tail! { $crate; $($call)* } };
+    ($($call:tt)*) => { $crate::internal::expand_tail! { $crate; $($call)* } };
 }
 
 /// Makes an ordinary call, on the stack, where a marked function would refuse one.
@@ -59,7 +59,7 @@ macro_rules! tail {
 /// ```
 #[macro_export]
 macro_rules! non_tail {
-    ($($call:tt)*) => { $crate::__private::expand_non_tail! { $crate; $($call)* } };
+    ($($call:tt)*) => { $crate::internal::expand_non_tail! { $crate; $($call)* } };
 }
 
 /// Makes a [function value](crate::trampoline#function-values) of an open function or a closure.
@@ -88,7 +88,7 @@ macro_rules! non_tail {
 /// ```
 #[macro_export]
 macro_rules! tail_fn {
-    ($($function:tt)*) => { $crate::__private::expand_tail_fn! { $crate; $($function)* } };
+    ($($function:tt)*) => { $crate::internal::expand_tail_fn! { $crate; $($function)* } };
 }
 
 /// Receives a marker that no marked function does.
@@ -97,22 +97,4 @@ macro_rules! tail_fn {
 macro_rules! __tailcall_outside {
     (non_tail $($call:tt)*) => { $($call)* };
     (tail $call:tt $open:tt $refused:tt $outside:tt) => { $outside };
-}
-
-/// Exported by the twin module of an open function.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __tailcall_if_open {
-    ($open:tt $ordinary:tt) => {
-        $open
-    };
-}
-
-/// Shows through where a function has no twin module.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __tailcall_unless_open {
-    ($open:tt $ordinary:tt) => {
-        $ordinary
-    };
 }

@@ -61,7 +61,7 @@ impl<Rest: Found> Found for Through<Rest> {
 pub trait Autoref {
     /// For a method that takes `&S`.
     #[inline(always)]
-    fn __tailcall_by_ref<S: ?Sized, Path: Found, Args>(
+    fn tail_call_by_ref<S: ?Sized, Path: Found, Args>(
         &self,
         args: Args,
     ) -> (Path::Same<&Self>, Args)
@@ -73,7 +73,7 @@ pub trait Autoref {
 
     /// For a method that takes `&mut S`.
     #[inline(always)]
-    fn __tailcall_by_mut<S: ?Sized, Path: Found, Args>(
+    fn tail_call_by_mut<S: ?Sized, Path: Found, Args>(
         &mut self,
         args: Args,
     ) -> (Path::Same<&mut Self>, Args)

@@ -151,8 +151,8 @@ impl<'t, 'k, R, Args, P> Step<'t, 'k, R, Args> for Behind<'t, 'k, R, Args, P> {
 
 /// A pointer, or a reference to one, that leads to an open `Fn`. `Depth` tells the two apart.
 #[diagnostic::on_unimplemented(
-    message = "`tail!` cannot guarantee a call through `{Self}`",
-    label = "not an open function value with these parameters and this function's result",
+    message = "`tail!` cannot guarantee a call through this value",
+    label = "not an open function value that takes this many arguments",
     note = "give the function pointer or closure a `#[trampoline] type` alias, and make its values with `tail_fn!`",
     note = "inside a macro or a `tail_fn!` closure, name an open function by a path: `tail!(self::name(..))`"
 )]

@@ -31,6 +31,7 @@ pub enum Action {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Check {
     NotOpen,
+    NotOpenValue,
     NotMember(usize, Through),
 }
 
@@ -209,6 +210,9 @@ impl Judge<'_> {
             _ if is_open && kind == Kind::Function => {
                 let is_own_call = used.call.is_some() && !used.in_nested_item;
                 if is_own_call { Action::Check(Check::NotOpen) } else { Action::Keep }
+            }
+            _ if is_open && kind == Kind::Value && used.tail_call().is_some() => {
+                Action::Check(Check::NotOpenValue)
             }
             Target::Namesake(callee, through)
                 if self.cycles.possible[caller] == self.cycles.possible[callee] =>

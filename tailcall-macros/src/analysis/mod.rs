@@ -56,30 +56,13 @@ struct Facts<'a> {
 }
 
 pub fn plan(group: &Group) -> Plan {
-    let mut errors = Vec::new();
-    let mut open: Vec<bool> = group
+    let mut errors = item_errors(group);
+    let can_be_open = group.open && !matches!(group.home, Home::Associated);
+    let open = group
         .members
         .iter()
-        .map(|member| group.open && sharing::why_closed(member).is_none())
+        .map(|member| can_be_open && sharing::why_closed(member).is_none())
         .collect();
-    if group.open && group.home.is_lone() {
-        let function = &group.members[0];
-        if matches!(group.home, Home::Associated) {
-            errors.push(diagnostics::lone_method(function));
-            open[0] = false;
-        } else {
-            errors.extend(
-                sharing::why_closed(function)
-                    .map(|reason| diagnostics::cannot_be_open(function, reason)),
-            );
-        }
-    }
-    let capitalised = group.members.iter().filter(|member| resolve::is_capitalised(member.ident()));
-    errors.extend(
-        capitalised
-            .filter(|_| group.open && group.home.has_free_members())
-            .map(diagnostics::capitalised_name),
-    );
     let resolver = Resolver::new(group);
     let mut facts = Facts {
         group,
@@ -116,4 +99,27 @@ pub fn plan(group: &Group) -> Plan {
         errors.push(diagnostics::nothing_to_guarantee(group));
     }
     Plan { actions, open: facts.open, has_macros, units, needs_hidden_jump, errors }
+}
+
+/// What keeps the item from being open, whatever its bodies do.
+fn item_errors(group: &Group) -> Vec<syn::Error> {
+    let members = group.members.iter();
+    let mut errors: Vec<_> = match &group.home {
+        _ if !group.open => return Vec::new(),
+        Home::Associated => members.clone().map(diagnostics::lone_method).collect(),
+        Home::Free | Home::Closure => (members.clone())
+            .filter_map(|member| {
+                Some(diagnostics::cannot_be_open(member, sharing::why_closed(member)?))
+            })
+            .collect(),
+        Home::Impl(header) if header.trait_path.is_some() => {
+            header.invocations.iter().map(diagnostics::macro_in_open_impl).collect()
+        }
+        _ => Vec::new(),
+    };
+    let capitalised = members.filter(|member| resolve::is_capitalised(member.ident()));
+    errors.extend(
+        capitalised.filter(|_| group.home.has_free_members()).map(diagnostics::capitalised_name),
+    );
+    errors
 }

@@ -1,12 +1,12 @@
 //! Has the compiler confirm what the analysis assumed about a name or a type.
 //!
-//! Each check asks the runtime for a verdict and hands it to a function that accepts only one.
+//! Each check asks the runtime for a verdict and puts it to a rule that accepts only one.
 
 use super::body::Lowering;
 use super::names::{self, Runtime, generated, local, near};
 use super::paths::{own_path, turbofish};
 use super::twin;
-use crate::analysis::{Check, Scope, Site, Through};
+use crate::analysis::{Check, MAX_OPEN_ARITY, Scope, Site, Through};
 use crate::model::{Call, Callee, Function, Home, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -27,7 +27,7 @@ pub fn confirm_member(lowering: &mut Lowering<'_>, callee: usize, site: &mut Sit
             } else if matches!(group.home, Home::Module) && path.path.segments[0].ident == "self" {
                 return;
             } else {
-                vec![leads_to_module(lowering, callee, &path.path, "is_own_path")]
+                vec![leads_to_module(lowering, callee, &path.path, "SameFunction")]
             }
         }
         _ if function.has_impl_trait_params() => return,
@@ -35,12 +35,12 @@ pub fn confirm_member(lowering: &mut Lowering<'_>, callee: usize, site: &mut Sit
             let (mut written, last) = (path.clone(), path.path.segments.len() - 1);
             written.path.segments[last].arguments = syn::PathArguments::None;
             let written = generated(&written);
-            vec![same_function(&rt, "is_own_path", &own, &quote!(#written #turbofish), span)]
+            vec![same_function(&rt, "SameFunction", &own, &quote!(#written #turbofish), span)]
         }
         Some(path) if names_trait(path, group.home.trait_path()) => return,
         _ if matches!(&group.home, Home::Impl(header) if header.trait_path.is_some()) => {
             let name = generated(name);
-            vec![same_function(&rt, "is_not_hidden", &own, &quote!(Self::#name #turbofish), span)]
+            vec![same_function(&rt, "Unshadowed", &own, &quote!(Self::#name #turbofish), span)]
         }
         _ => return,
     };
@@ -59,7 +59,7 @@ fn bare_name_is_member(
     if matches!(group.home, Home::Free) && !group.open && lowering.landmarks.insert(callee) {
         // As a pattern, the name is the constant if that is in scope, and otherwise a new variable.
         let landmark = generated_at(names::landmark(&group.members[callee]), span);
-        let demand = quote_spanned!(span=> #rt::is_free_function(#landmark));
+        let demand = demand(&rt, "InFreeFunction", &landmark, span);
         checks.push(quote_spanned!(span=> match 0 { #landmark => #demand, _ => {} }));
     }
 
@@ -79,7 +79,7 @@ fn bare_name_is_member(
     }
     let (name, own) = (generated(name), local("own"));
     checks.extend(foreign.into_iter().map(generated).map(|module| {
-        let same = same_function(&rt, "is_not_hidden", &own, &name, span);
+        let same = same_function(&rt, "Unshadowed", &own, &name, span);
         quote_spanned!(span=> fn #name() {} let #own = #name; { use #module::*; #same })
     }));
     checks
@@ -96,6 +96,7 @@ fn names_trait(function: &ExprPath, trait_path: Option<&Path>) -> bool {
 pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_>) -> bool {
     let path = callee_path(site.expr).cloned();
     match (check, path) {
+        (Check::NotOpenValue, _) => is_not_open_value(&lowering.rt, site),
         (Check::NotOpen, Some(path)) => {
             site.hoisted
                 .extend(is_not_open(lowering, &path.path, site.scope).as_ref().map(statement));
@@ -106,7 +107,7 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
                 lowering,
                 member,
                 &path.path,
-                "is_other_path",
+                "OtherFunction",
             )));
             false
         }
@@ -117,33 +118,23 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
             is_other_function(lowering, member, &path, site.expr)
         }
         (_, path) => {
-            let demand = match (path, lowering.group.home.is_lone()) {
-                (Some(_), _) => "is_other_path",
-                (None, true) => "is_other_receiver",
-                (None, false) => "stays_outside_cycle",
+            let rule = match (path, lowering.group.home.is_lone()) {
+                (Some(_), _) => "OtherFunction",
+                (None, true) => "OtherReceiver",
+                (None, false) => "OutsideCycle",
             };
-            has_other_receiver(&lowering.rt, demand, site.expr)
+            has_other_receiver(&lowering.rt, rule, site.expr)
         }
     }
 }
 
 fn is_not_open(lowering: &Lowering<'_>, path: &Path, scope: &Scope) -> Option<TokenStream> {
-    if twin::is_primitive(path) {
-        return None;
-    }
     let span = near(syntax::last_ident(path).span());
     let rt = lowering.rt.at(span);
-    if matches!(lowering.group.home, Home::Closure) && path.segments.len() == 1 {
-        // The name may be a captured variable, which cannot be imported, so this asks the module.
-        let name = generated(syntax::last_ident(path));
-        let demand = quote_spanned!(span=> #rt::is_not_open(#name::__TAILCALL_IS_OPEN););
-        return Some(quote_spanned!(span=> use #rt::unmarked as #name; { use self::*; #demand }));
-    }
-    // Through a glob, since an unrelated module may have the function's name.
-    let demand =
-        quote_spanned!(span=> use __tailcall_callee::*; #rt::is_not_open(__TAILCALL_IS_OPEN););
-    let demand = twin::probe(&rt, path, scope, &demand);
-    Some(quote_spanned!(span=> use #rt::unmarked::__TAILCALL_IS_OPEN; #demand))
+    let demand = demand(&rt, "OrdinaryCallee", &twin::is_open(span), span);
+    let fallback = quote_spanned!(span=> use #rt::unmarked::*;);
+    (!twin::is_primitive(path))
+        .then(|| twin::look_inside(&rt, path, Some(scope), &fallback, &demand))
 }
 
 /// Imports `name`, which fails if a macro has bound it as a variable, or if a glob in the body
@@ -193,7 +184,8 @@ pub fn never_run(rt: &Runtime<'_>, callee: &Function, call: &TokenStream) -> Tok
 /// Has `code` prove, by giving a variable its type, that some macro in it expanded to a jump.
 pub fn demand_hidden_jump(rt: &Runtime<'_>, code: &TokenStream) -> TokenStream {
     let (jumped, rt) = (local("jumped"), rt.at(Span::call_site()));
-    quote!(let #jumped = 0; #rt::has_hidden_jump(#jumped); #code)
+    let demand = demand(&rt, "SelfCall", &jumped, near(Span::call_site()));
+    quote!(let #jumped = 0; #demand; #code)
 }
 
 pub fn note_hidden_jump(rt: &Runtime<'_>) -> TokenStream {
@@ -201,17 +193,17 @@ pub fn note_hidden_jump(rt: &Runtime<'_>) -> TokenStream {
     quote!(let _: #rt::Yes = #jumped;)
 }
 
-/// Hands `demand` the verdict on whether two function items are one.
+/// Puts to `rule` the verdict on whether two function items are one.
 pub fn same_function(
     rt: &TokenStream,
-    demand: &str,
+    rule: &str,
     one: &impl ToTokens,
     other: &impl ToTokens,
     span: Span,
 ) -> TokenStream {
     let verdict = verdict(
         rt,
-        demand,
+        rule,
         &quote_spanned!(span=> #rt::type_of(#one)),
         &quote_spanned!(span=> &#other),
         span,
@@ -221,16 +213,19 @@ pub fn same_function(
 
 pub fn verdict(
     rt: &TokenStream,
-    demand: &str,
+    rule: &str,
     wanted: &TokenStream,
     found: &impl ToTokens,
     span: Span,
 ) -> TokenStream {
-    let demand = Ident::new(demand, span);
-    quote_spanned!(span=> {
-        use #rt::ProbeFallback as _;
-        #rt::#demand(#rt::probe(#wanted, #found).verdict())
-    })
+    let demand =
+        demand(rt, rule, &quote_spanned!(span=> #rt::probe(#wanted, #found).verdict()), span);
+    quote_spanned!(span=> { use #rt::ProbeFallback as _; #demand })
+}
+
+fn demand(rt: &TokenStream, rule: &str, verdict: &impl ToTokens, span: Span) -> TokenStream {
+    let rule = Ident::new(rule, span);
+    quote_spanned!(span=> #rt::demand(#verdict, #rt::#rule::HOLDS))
 }
 
 /// The member's module has its landmark, which a glob import from `path`'s module would bring in.
@@ -238,15 +233,16 @@ fn leads_to_module(
     lowering: &mut Lowering<'_>,
     member: usize,
     path: &Path,
-    demand: &str,
+    rule: &str,
 ) -> TokenStream {
     lowering.landmarks.insert(member);
     let span = near(syntax::last_ident(path).span());
-    let (rt, demand) = (lowering.rt.at(span), Ident::new(demand, span));
+    let rt = lowering.rt.at(span);
     let landmark = generated_at(names::landmark(&lowering.group.members[member]), span);
     let (root, modules) = (path.leading_colon, path.segments.iter().take(path.segments.len() - 1));
     let module = generated(&quote!(#root #(#modules::)*));
-    quote_spanned!(span=> const #landmark: #rt::No = 0; { use #module *; #rt::#demand(#landmark); })
+    let demand = demand(&rt, rule, &landmark, span);
+    quote_spanned!(span=> const #landmark: #rt::No = 0; { use #module *; #demand; })
 }
 
 fn is_other_function(
@@ -260,7 +256,7 @@ fn is_other_function(
     }
     let span = near(syntax::last_ident(&path.path).span());
     let (rt, own, found) = (lowering.rt.at(span), own_path(lowering.group, member), local("found"));
-    let verdict = verdict(&rt, "is_other_path", &quote!(#rt::type_of(#own)), &found, span);
+    let verdict = verdict(&rt, "OtherFunction", &quote!(#rt::type_of(#own)), &found, span);
     let callee = match Call::expr_mut(expr) {
         Expr::Call(call) => &mut *call.func,
         value => value,
@@ -269,27 +265,58 @@ fn is_other_function(
     true
 }
 
-fn has_other_receiver(rt: &Runtime<'_>, demand: &str, expr: &mut Expr) -> bool {
+fn has_other_receiver(rt: &Runtime<'_>, rule: &str, expr: &mut Expr) -> bool {
     let Some(name) = Call::of(expr).and_then(|call| call.name()) else { return false };
-    let (rt, span, found) = (rt.at(name.span()), near(name.span()), local("found"));
-    let wanted = quote_spanned!(span=> #rt::core::marker::PhantomData::<Self>);
-    let verdict = verdict(&rt, demand, &wanted, &found, span);
-    let receiver = match Call::expr_mut(expr) {
-        Expr::MethodCall(call) => &mut *call.receiver,
-        Expr::Call(call) => &mut call.args[0],
-        _ => return false,
+    let (rt, span) = (rt.at(name.span()), near(name.span()));
+    probe_operand(&rt, rule, &quote_spanned!(span=> Self), span, expr, |call| match call {
+        Expr::MethodCall(call) => Some(&mut call.receiver),
+        Expr::Call(call) => call.args.first_mut(),
+        _ => None,
+    })
+}
+
+/// rustc refuses a plain call of an open function value too, but cannot say what is missing.
+fn is_not_open_value(rt: &Runtime<'_>, site: Site<'_>) -> bool {
+    let Some(call) = Call::of(site.expr) else { return false };
+    let may_be_open = match call.callee {
+        Callee::Value(value) => !matches!(syntax::peel(value), Expr::Closure(_)),
+        _ => call.bare_name().is_some_and(|name| site.scope.is_variable(name)),
     };
-    if matches!(syntax::peel(receiver), Expr::Lit(_)) {
+    if !may_be_open || call.args.len() > MAX_OPEN_ARITY {
         return false;
     }
-    if syntax::is_place(receiver) || matches!(syntax::peel(receiver), Expr::Macro(_)) {
+    let (rt, span) = (rt.at(call.span()), near(call.span()));
+    let arity = names::arity(&rt, call.args.len(), span);
+    let wanted = quote_spanned!(span=> #arity::AnyValue);
+    probe_operand(&rt, "OrdinaryValue", &wanted, span, site.expr, |call| match call {
+        Expr::Call(call) => Some(&mut call.func),
+        _ => None,
+    })
+}
+
+/// Puts to `rule` the verdict on whether an operand of the call leads to the type `wanted`.
+fn probe_operand(
+    rt: &TokenStream,
+    rule: &str,
+    wanted: &TokenStream,
+    span: Span,
+    expr: &mut Expr,
+    operand: fn(&mut Expr) -> Option<&mut Expr>,
+) -> bool {
+    let (wanted, found) = (quote_spanned!(span=> #rt::PhantomData::<#wanted>), local("found"));
+    let verdict = verdict(rt, rule, &wanted, &found, span);
+    let Some(operand) = operand(Call::expr_mut(expr)) else { return false };
+    let value = syntax::peel(operand);
+    if matches!(value, Expr::Lit(_)) {
+        return false;
+    }
+    if syntax::is_place(operand) || matches!(value, Expr::Macro(_)) {
         // Wrapping a place would move it, so a branch that never runs borrows a copy of it.
-        let inspect = quote_spanned!(span=> #rt::inspect(&#receiver, |&#found| #verdict));
+        let inspect = quote_spanned!(span=> #rt::inspect(&#operand, |&#found| #verdict));
         let check = quote_spanned!(span=> if false { #inspect; loop {} });
         *expr = Expr::Verbatim(quote_spanned!(span=> #rt::after(#check, #expr)));
     } else {
-        let value = syntax::peel(receiver);
-        *receiver = Expr::Verbatim(quote_spanned!(span=> #rt::inspect(#value, |#found| #verdict)));
+        *operand = Expr::Verbatim(quote_spanned!(span=> #rt::inspect(#value, |#found| #verdict)));
     }
     true
 }

@@ -4,8 +4,8 @@ use super::names::{self, Runtime, local, near};
 use super::twin;
 use crate::analysis::{Binding, Kind, Scope, Site};
 use crate::model::{Call, Callee, Function, syntax, types};
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, ExprPath};
 
 pub struct Deferring<'a> {
@@ -33,14 +33,20 @@ impl<'a> Deferring<'a> {
             (_, Callee::Value(value)) => self.value(value),
             (_, Callee::Path(path)) => {
                 let scope = self.surroundings.map(|(_, site)| site.scope);
-                self.by_pointer(&pointer_to(&self.rt, kind, path, scope))
+                self.by_pointer(&pointer_to(&self.rt, kind, path, scope, "OpenCallee"))
             }
         }
     }
 
     fn by_pointer(&self, pointer: &TokenStream) -> TokenStream {
-        let (arity, args) = (self.arity(self.call.args.len()), self.call.args);
-        quote_spanned!(self.span=> #arity::pointer(#pointer).with(#args))
+        let (rt, args) = (&self.rt, self.call.args);
+        let mut count = Literal::usize_unsuffixed(args.len());
+        count.set_span(self.span);
+        let (arity, step) = (
+            self.arity(args.len()),
+            quote_spanned!(self.span=> <_ as #rt::ArgumentCount<_, #count>>::step(#pointer, #rt::ThisCall(()))),
+        );
+        quote_spanned!(self.span=> #arity::pointer(#step).with(#args))
     }
 
     /// Only the method knows how it takes its receiver, so a closure that calls its step
@@ -214,8 +220,7 @@ impl<'a> Deferring<'a> {
     }
 
     fn arity(&self, arguments: usize) -> TokenStream {
-        let (rt, module) = (&self.rt, format_ident!("arity{arguments}", span = self.span));
-        quote_spanned!(self.span=> #rt::#module)
+        names::arity(&self.rt, arguments, self.span)
     }
 }
 
@@ -225,6 +230,7 @@ pub fn pointer_to(
     kind: Kind,
     path: &ExprPath,
     scope: Option<&Scope>,
+    rule: &str,
 ) -> TokenStream {
     let (mut path, span) = (path.clone(), near(syntax::last_ident(&path.path).span()));
     let last = path.path.segments.len() - 1;
@@ -233,13 +239,7 @@ pub fn pointer_to(
         segment.ident = names::pointer(&segment.ident);
         return quote_spanned!(span=> #path());
     }
-    let turbofish = segment.arguments.clone();
-    twin::require(
-        rt,
-        &path.path,
-        scope,
-        &quote_spanned!(span=> __tailcall_callee::Open::pointer #turbofish()),
-    )
+    twin::step(rt, &path.path, scope, rule)
 }
 
 /// Whether evaluating `expr` is sure to change no variable.

@@ -61,16 +61,16 @@ pub fn to_outsider(
     let (found, args) = (local("found"), call.args);
     let same = checks::verdict(
         &rt,
-        "is_from_std",
+        "OpenCallee",
         &quote_spanned!(span=> #rt::type_of(#standard)),
         &found,
         span,
     );
     let ordinary = quote_spanned!(span=> return #rt::inspect(#path, |#found| #same)(#args));
-    twin::probe(
+    twin::import(
         &rt,
         &path.path,
-        site.scope,
+        Some(site.scope),
         &quote_spanned!(span=> __tailcall_callee::__tailcall_choose!({ #open } { #ordinary })),
     )
 }

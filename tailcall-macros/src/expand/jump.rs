@@ -299,7 +299,7 @@ impl Loop {
 }
 
 fn packer(arity: usize) -> Ident {
-    format_ident!("__TailcallArgs{arity}")
+    format_ident!("TailCallArguments{arity}_")
 }
 
 fn block_label(position: usize) -> syn::Lifetime {

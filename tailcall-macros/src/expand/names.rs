@@ -4,7 +4,7 @@
 
 use crate::model::{Function, syntax};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::fmt::Display;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use syn::{Lifetime, Path};
@@ -37,8 +37,14 @@ impl Runtime<'_> {
 impl ToTokens for Runtime<'_> {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let path = generated(self.0);
-        tokens.extend(quote!(#path::__private));
+        tokens.extend(quote!(#path::internal));
     }
+}
+
+/// The runtime's module for calls with this many arguments.
+pub fn arity(rt: &TokenStream, arguments: usize, span: Span) -> TokenStream {
+    let module = format_ident!("arity{arguments}", span = span);
+    quote_spanned!(span=> #rt::#module)
 }
 
 /// Hygiene does not stop a constant or a function from taking a local's name, so the prefix does.
@@ -89,6 +95,11 @@ pub fn step(name: &Ident) -> Ident {
 /// The hidden function that returns [`step`] as a pointer.
 pub fn pointer(name: &Ident) -> Ident {
     format_ident!("__{}_marked_trampoline_open_fn", name, span = near(name.span()))
+}
+
+/// The hidden method that stands for a trait method which cannot be open.
+pub fn closed(name: &Ident) -> Ident {
+    format_ident!("__{}_cannot_be_open_as_in_the_trait", name, span = near(name.span()))
 }
 
 /// The hidden function that takes a method's receiver as an argument, as a pointer needs.

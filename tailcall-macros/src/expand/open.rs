@@ -8,7 +8,7 @@ use super::body::Lowering;
 use super::names::{self, Runtime, generated, local};
 use super::params::{self, Signature};
 use super::paths::{allow_deprecated, call_as, own_path, sibling_path, turbofish};
-use super::{exit, pointer};
+use super::{exit, pointer, twin};
 use crate::model::{Function, Group, Home, Types, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -155,7 +155,8 @@ fn step_as(
     let signature =
         header.signature(&rt, Some(&generated(&function.sig.safety)), &step_name(group, function));
     let (attributes, vis) = (hidden_attributes(group, function), generated(&function.vis));
-    if function.body.is_none() {
+    // A default keeps the step out of rustc's list of what an impl lacks, but needs sized parameters.
+    if function.body.is_none() && function.param_types().any(|ty| types::holds_self(&ty)) {
         let signature = signature.declared();
         return quote!(#attributes #signature;);
     }
@@ -189,13 +190,18 @@ pub fn leaf(group: &Group, member: usize) -> TokenStream {
     companions(group, function, step)
 }
 
-/// A required method that only the attribute writes, so that an impl cannot leave the mark out
-/// and override a method without its step.
-pub fn trait_marker(group: &Group) -> Option<TokenStream> {
-    let marker = quote!(#[doc(hidden)] fn __mark_this_impl_and_its_trait_trampoline_open(&self));
+/// Methods that keep an impl from overriding a method and not its step. An impl with no mark lacks
+/// the first, and one that closes an open method has one that its trait does not.
+pub fn trait_markers(group: &Group, open: &[bool]) -> Option<TokenStream> {
     let is_open_trait = group.open && group.home.trait_path().is_some();
     is_open_trait.then(|| {
-        if matches!(group.home, Home::Trait(_)) { quote!(#marker;) } else { quote!(#marker {}) }
+        let body = if matches!(group.home, Home::Trait(_)) { quote!(;) } else { quote!({}) };
+        let closed = group.members.iter().zip(open).filter(|(_, open)| !**open);
+        let closed = closed.map(|(member, _)| names::closed(member.ident()));
+        quote! {
+            #[doc(hidden)] fn __mark_this_impl_and_its_trait_trampoline_open(&self) #body
+            #(#[doc(hidden)] fn #closed(&self) {})*
+        }
     })
 }
 
@@ -209,15 +215,16 @@ fn companions(group: &Group, function: &Function, step: TokenStream) -> TokenStr
     }
     let (rt, name, vis) =
         (Runtime(&group.runtime), generated(function.ident()), generated(&function.vis));
-    let (import, rt_below) = rt.one_module_down();
+    let ((import, rt_below), holder) = (rt.one_module_down(), twin::holder(Span::call_site()));
     quote! {
         #[doc(hidden)]
         #vis mod #name {
             #import
             pub use #rt_below::open::*;
-            pub enum Open {}
+            pub struct #holder;
         }
-        impl #name::Open { #step #pointer }
+        impl #rt::Holder for #name::#holder { const VALUE: Self = Self; }
+        impl #name::#holder { #step #pointer }
     }
 }
 
@@ -245,7 +252,8 @@ pub fn step_path(group: &Group, function: &Function) -> TokenStream {
     let (name, step, turbofish) =
         (generated(function.ident()), step_name(group, function), turbofish(function));
     let path = if group.home.has_free_members() {
-        quote!(#name::Open::#step)
+        let holder = twin::holder(Span::call_site());
+        quote!(#name::#holder::#step)
     } else {
         sibling_path(group, &step)
     };

@@ -60,11 +60,10 @@ pub fn define(group: &Group, function: &Function) -> TokenStream {
         _ => (Ident::new("pointer", Span::call_site()), Some(quote!(const))),
     };
     let (early, pointer) = (generated(&generics), quote!(for<#chain, #late> fn(#(#inputs),*)));
-    quote! {
-        #adapter
-        #attributes
+    let (count, holder) = (function.arity(), group.home.has_free_members().then(|| quote!(self)));
+    quote! { #adapter #attributes
         #[inline(always)]
-        #vis #constness #safety fn #name #early() -> #pointer #bounds { #step }
+        #vis #constness #safety fn #name #early(#holder) -> #rt::Takes<#count, #pointer> #bounds { #rt::Takes(#step) }
     }
 }
 

@@ -35,9 +35,9 @@ pub fn adjust(
         _ if lowering.jumps.is_const() => receiver.clone(),
         Some(reference) => {
             let method = if reference.mutability.is_some() {
-                "__tailcall_by_mut"
+                "tail_call_by_mut"
             } else {
-                "__tailcall_by_ref"
+                "tail_call_by_ref"
             };
             let (method, target) = (
                 Ident::new(method, span),

@@ -73,7 +73,7 @@ pub fn expand(lowering: &mut Lowering<'_>, slots: &Slots, items: &mut Items) {
 
     items.support.extend(definition);
     let path = if let (Home::Impl(header), Some(_)) = (&group.home, group.home.trait_path()) {
-        let needs_sized = slots.types.iter().chain([&slots.output]).any(holds_self);
+        let needs_sized = slots.types.iter().chain([&slots.output]).any(types::holds_self);
         let (helper, helper_path) =
             helper_trait(header, &name, needs_sized, &signature.declared(), &function);
         items.support.extend(helper);
@@ -110,13 +110,6 @@ pub fn expand(lowering: &mut Lowering<'_>, slots: &Slots, items: &mut Items) {
     }
 }
 
-/// Whether `Self` is in the type, and not directly behind a reference, so may have to be sized.
-fn holds_self(ty: &Type) -> bool {
-    let shape =
-        types::shape(ty).replace("& Self", "").replace("& mut Self", "").replace("Self ::", "");
-    shape.split(' ').any(|word| word.trim_matches(|mark: char| !mark.is_alphanumeric()) == "Self")
-}
-
 /// A trait impl cannot gain a method, so the function goes in a subtrait, where `Self::Item`
 /// still resolves.
 fn helper_trait(
@@ -126,7 +119,7 @@ fn helper_trait(
     declaration: &TokenStream,
     function: &TokenStream,
 ) -> (TokenStream, TokenStream) {
-    let ImplHeader { attrs, generics, trait_path, self_ty } = header;
+    let ImplHeader { attrs, generics, trait_path, self_ty, .. } = header;
     let helper = format_ident!("__Trait{}", name);
     let import = trait_path.as_ref().map(syntax::without_arguments);
 

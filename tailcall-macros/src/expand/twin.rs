@@ -1,61 +1,95 @@
-//! Finds the twin module of the function at a path, and calls it `__tailcall_callee`.
+//! Finds the twin module of the function at a path.
 //!
 //! A function with no twin imports nothing into the type namespace, so the runtime's `unmarked`
 //! shows through from the block outside.
 
+use super::checks;
 use super::names::{generated, near};
 use crate::analysis::{Origin, Scope};
 use crate::model::{syntax, types};
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
 use syn::Path;
 
-/// For `code` that accepts a function with no twin.
-pub fn probe(rt: &TokenStream, path: &Path, scope: &Scope, code: &TokenStream) -> TokenStream {
-    let written = generated(&syntax::without_arguments(path));
-    import(rt, path, &written, Some(scope), code)
+/// The type in a twin whose `pointer` method returns the step.
+pub fn holder(span: Span) -> Ident {
+    Ident::new("Open_", span)
 }
 
-/// For `code` that needs the twin. A bare name keeps its span, so that a variable which we cannot
-/// see makes the import an error.
-pub fn require(
+/// The constant in a twin that is the verdict on whether its function is open.
+pub fn is_open(span: Span) -> Ident {
+    Ident::new("__TAILCALL_IS_OPEN", span)
+}
+
+/// The step of the function at `path`, or else the error of `rule`.
+pub fn step(rt: &TokenStream, path: &Path, scope: Option<&Scope>, rule: &str) -> TokenStream {
+    let name = syntax::last_ident(path);
+    let span = near(name.span());
+    let (holder, rule) = (holder(span), Ident::new(rule, span));
+    let turbofish = path.segments.last().map(|last| &last.arguments);
+    let fallback =
+        quote_spanned!(span=> type #holder = <#rt::ThisCall<#rt::No> as #rt::#rule>::Held;);
+    let step = look_inside(
+        rt,
+        path,
+        scope,
+        &fallback,
+        &quote_spanned!(span=> <#holder as #rt::Holder>::VALUE.pointer #turbofish()),
+    );
+    if !is_bare(path) {
+        return step;
+    }
+    // The module lets the import succeed when there is no such function, which `rule` reports.
+    let (copy, is_item) = (generated(name), checks::is_one_item(name));
+    quote_spanned!(span=> { { use #rt::unmarked as #copy; #is_item } #step })
+}
+
+/// For `code` that names an item of the twin, or else of `fallback`. The item comes through a
+/// glob, since an unrelated module may have the function's name.
+pub fn look_inside(
     rt: &TokenStream,
     path: &Path,
     scope: Option<&Scope>,
+    fallback: &TokenStream,
     code: &TokenStream,
 ) -> TokenStream {
-    let plain = syntax::without_arguments(path);
-    let written = plain.get_ident().map_or_else(|| generated(&plain), ToTokens::to_token_stream);
-    import(rt, path, &written, scope, code)
+    let span = near(syntax::last_ident(path).span());
+    // The function lets the import succeed for a name that is misspelled or is a variable.
+    let anchor = is_bare(path).then(|| {
+        let name = generated(syntax::last_ident(path));
+        quote_spanned!(span=> use #rt::breakpoint as #name;)
+    });
+    let found = import(rt, path, scope, &quote_spanned!(span=> use __tailcall_callee::*; #code));
+    quote_spanned!(span=> { #fallback #anchor #found })
 }
 
-fn import(
+/// For `code` that names the twin, as `__tailcall_callee`.
+pub fn import(
     rt: &TokenStream,
     path: &Path,
-    written: &TokenStream,
     scope: Option<&Scope>,
     code: &TokenStream,
 ) -> TokenStream {
     let name = syntax::last_ident(path);
     let (span, copy) = (near(name.span()), generated(name));
-    if is_primitive(path) {
-        // An import of `char` would be ambiguous, though a path through it is not.
-        return quote_spanned!(span=> { use self::#copy as __tailcall_callee; #code });
-    }
     // An item of the body hides an outer function, but would let that function's twin show through.
-    let origin = scope.filter(|_| path.segments.len() == 1).and_then(|scope| scope.origin(name));
-    let (mention, source) = match origin {
-        Some(Origin::UnmarkedFunction) => (Some(copy), quote!(#rt::unmarked)),
-        Some(Origin::Import(source)) => (Some(copy), generated(source)),
-        None => (None, written.clone()),
+    let source = match scope.filter(|_| is_bare(path)).and_then(|scope| scope.origin(name)) {
+        Some(Origin::UnmarkedFunction) => quote!(#rt::unmarked),
+        Some(Origin::Import(source)) => generated(source),
+        // An import of `char` would be ambiguous, though a path through it is not.
+        None if is_primitive(path) => quote_spanned!(span=> self::#copy),
+        None => generated(&syntax::without_arguments(path)),
     };
-    let mention = mention.into_iter();
     quote_spanned!(span=> {
         use #rt::unmarked as __tailcall_callee;
-        { #(use #mention as _;)* use #source as __tailcall_callee; { #code } }
+        { use #source as __tailcall_callee; { #code } }
     })
 }
 
 pub fn is_primitive(path: &Path) -> bool {
-    path.segments.len() == 1 && types::is_primitive_name(&syntax::name(syntax::last_ident(path)))
+    is_bare(path) && types::is_primitive_name(&syntax::name(syntax::last_ident(path)))
+}
+
+fn is_bare(path: &Path) -> bool {
+    path.segments.len() == 1 && path.leading_colon.is_none()
 }

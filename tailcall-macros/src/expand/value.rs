@@ -142,12 +142,9 @@ pub fn function_value(input: TokenStream) -> TokenStream {
         match expr.as_ref().map(syntax::peel) {
             Some(Expr::Path(path)) => {
                 let rt = Runtime(&runtime).at(near(syntax::last_ident(&path.path).span()));
-                Ok(deferred::pointer_to(
-                    &rt,
-                    Kind::of(Callee::Path(path), |_| Kind::Function),
-                    path,
-                    None,
-                ))
+                let kind = Kind::of(Callee::Path(path), |_| Kind::Function);
+                let step = deferred::pointer_to(&rt, kind, path, None, "OpenFunction");
+                Ok(quote!((#step.0)))
             }
             Some(Expr::Closure(closure))
                 if closure.asyncness.is_none() && closure.lifetimes.is_none() =>

@@ -37,6 +37,8 @@ pub struct ImplHeader {
     pub generics: Generics,
     pub trait_path: Option<Path>,
     pub self_ty: Type,
+    /// The macros that stand among its items.
+    pub invocations: Vec<syn::Macro>,
 }
 
 impl Home {
@@ -106,14 +108,19 @@ impl Group {
                 (Home::Module, Container::Module(module))
             }
             Item::Impl(block) => {
+                let mut invocations = Vec::new();
                 for item in &block.items {
-                    if let ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) = item {
-                        members.push(Function::new(
-                            attrs.clone(),
-                            vis.clone(),
-                            sig.clone(),
-                            Some(block.clone()),
-                        ));
+                    match item {
+                        ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) => {
+                            members.push(Function::new(
+                                attrs.clone(),
+                                vis.clone(),
+                                sig.clone(),
+                                Some(block.clone()),
+                            ));
+                        }
+                        ImplItem::Macro(item) => invocations.push(item.mac.clone()),
+                        _ => {}
                     }
                 }
                 let header = ImplHeader {
@@ -129,6 +136,7 @@ impl Group {
                     generics: block.generics.clone(),
                     trait_path: block.trait_.clone().map(|(path, _)| path),
                     self_ty: (*block.self_ty).clone(),
+                    invocations,
                 };
                 (Home::Impl(Box::new(header)), Container::Impl(block))
             }

@@ -11,7 +11,7 @@ const SCALARS: &[&str] = &[
 ];
 
 pub fn is_primitive_name(name: &str) -> bool {
-    name == "str" || SCALARS.contains(&name)
+    matches!(name, "str" | "f16" | "f128") || SCALARS.contains(&name)
 }
 
 pub fn peel(mut ty: &Type) -> &Type {
@@ -184,4 +184,10 @@ pub fn replace_impl_traits(ty: &mut Type, replace: impl FnMut(&TypeImplTrait) ->
 
 pub fn has_impl_trait(ty: &Type) -> bool {
     syntax::mentions(ty, "impl")
+}
+
+/// Whether `Self` is in the type, and not directly behind a reference, so may have to be sized.
+pub fn holds_self(ty: &Type) -> bool {
+    let shape = shape(ty).replace("& Self", "").replace("& mut Self", "").replace("Self ::", "");
+    shape.split(' ').any(|word| word.trim_matches(|mark: char| !mark.is_alphanumeric()) == "Self")
 }

@@ -8,7 +8,7 @@ use quote::quote;
 fn expansion(mark: Mark, options: TokenStream, item: TokenStream) -> String {
     let file = syn::parse2(attribute(mark, options, item)).unwrap();
     let shortened = syn::parse_file(
-        &prettyplease::unparse(&file).replace("::tailcall_runtime::__private", "rt"),
+        &prettyplease::unparse(&file).replace("::tailcall_runtime::internal", "rt"),
     )
     .unwrap();
     prettyplease::unparse(&shortened)

@@ -1,7 +1,7 @@
 //! Safe code cannot make a call wait for longer than its borrows last.
 #![allow(dead_code)]
-use tailcall_runtime::__private as runtime;
-use tailcall_runtime::__private::{Arg, Cx, Lanes, MaybeUninit, PhantomData, ValueFallback as _};
+use tailcall_runtime::internal as runtime;
+use tailcall_runtime::internal::{Arg, Cx, Lanes, MaybeUninit, PhantomData, ValueFallback as _};
 use tailcall_runtime::{tail, tail_fn, tail_recursive, trampoline};
 
 #[tail_recursive]
