@@ -29,6 +29,9 @@ pub const fn forget<T>(value: T) {
 #[inline]
 pub const fn breakpoint() {}
 
+/// Never called: keeps a function from looking as if it could be `const`.
+pub fn not_const() {}
+
 /// Puts a check before `value` without a block, which would shorten its temporaries' lives.
 #[inline(always)]
 pub const fn after<T>((): (), value: T) -> T {

@@ -87,15 +87,10 @@ rules! {
         note = "wrap the call in `tail!(..)`"
     }
     OpenCallee(Yes) {
-        message = "this tail call is to a function that is not open",
-        label = "no `#[trampoline]` function of this name is in scope",
+        message = "this function is not open, so a tail call to it cannot be guaranteed",
+        label = "no `#[trampoline]` function has this name here",
         note = "mark the callee `#[trampoline]`, or wrap the call in `non_tail!(..)` to use the stack on purpose",
-        note = "a function value that a `tail_fn!` closure captures is called with `tail!(..)`"
-    }
-    OpenFunction(Yes) {
-        message = "`tail_fn!` cannot make a value of a function that is not open",
-        label = "no `#[trampoline]` function of this name is in scope",
-        note = "mark the function `#[trampoline]`, or call it from a closure: `tail_fn!(|x| non_tail!(f(x)))`"
+        note = "in a `tail_fn!` closure, call a captured function value with `tail!(..)`"
     }
 }
 

@@ -16,10 +16,16 @@ pub mod open {
 
 /// What shows through when a callee has no twin.
 pub mod unmarked {
+    use crate::check::No;
+    use crate::rules::{OpenCallee, ThisCall};
+
     /// The verdict on whether the callee is open.
-    pub const __TAILCALL_IS_OPEN: crate::check::No = 0;
+    pub const __TAILCALL_IS_OPEN: No = 0;
 
     pub use crate::__tailcall_unless_open as __tailcall_choose;
+
+    /// An error wherever it is named.
+    pub type Open_ = <ThisCall<No> as OpenCallee>::Held;
 }
 
 /// Exported by the twin module of an open function.

@@ -10,11 +10,7 @@
 )]
 #![forbid(unused_macros, unused_imports, unused_qualifications, unused_lifetimes, unused_results)]
 #![deny(clippy::pedantic, clippy::nursery)]
-#![allow(
-    clippy::redundant_pub_crate,
-    clippy::missing_const_for_fn,
-    reason = "the unmarked code trips these"
-)]
+#![allow(clippy::redundant_pub_crate, reason = "the unmarked code trips it")]
 
 use tailcall_runtime::{tail, tail_fn, tail_recursive, trampoline};
 
@@ -122,4 +118,42 @@ fn an_owned_receiver_may_go_unused() {
     }
 
     assert_eq!(Box::new(()).finish(), 1);
+}
+
+#[test]
+fn what_the_marks_rewrite_gives_clippy_no_new_idea() {
+    #[tail_recursive]
+    fn could_be_const(mut page: [u8; 512], n: usize) -> u8 {
+        page[n] += 1;
+        if n == 0 { page[0] } else { could_be_const(page, n - 1) }
+    }
+
+    #[trampoline]
+    fn starts_with_an_item(fail: fn() -> !, n: u8) -> u8 {
+        const fn next(n: u8) -> u8 {
+            n - 1
+        }
+        if n == 0 { fail() } else { u8::min(next(n), n) }
+    }
+
+    #[trampoline]
+    fn only_reads(n: &mut u8) -> u8 {
+        std::hint::black_box(*n)
+    }
+
+    #[trampoline]
+    type Reader = fn(&mut u8) -> u8;
+
+    #[trampoline]
+    type Sum = dyn FnOnce(u8, u8) -> u8;
+
+    #[trampoline]
+    fn add(read: Reader, sum: Box<Sum>, n: &mut u8) -> u8 {
+        if *n == 0 { tail!(read(n)) } else { tail!(sum(*n, 1)) }
+    }
+
+    let (a, b, c) = (1, 2, 3);
+    let sum: Box<Sum> = Box::new(tail_fn!(move |x, y| a + b + c + x + y));
+    assert_eq!(add(tail_fn!(only_reads), sum, &mut 4), 11);
+    assert_eq!((could_be_const([0; 512], 3), starts_with_an_item(|| panic!(), 3)), (1, 2));
 }

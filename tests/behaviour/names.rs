@@ -114,3 +114,18 @@ mod hostile {
 fn the_expansion_needs_no_name_from_its_surroundings() {
     assert_eq!(on_a_small_stack(|| hostile::r#loop(DEEP)), 8);
 }
+
+#[trampoline]
+fn f16(n: u64) -> u64 {
+    if n == 0 { 0 } else { f128(n - 1) }
+}
+
+#[trampoline]
+fn f128(n: u64) -> u64 {
+    f16(n)
+}
+
+#[test]
+fn an_open_function_may_have_the_name_of_an_unstable_primitive_type() {
+    assert_eq!(on_a_small_stack(|| f16(DEEP)), 0);
+}

@@ -12,6 +12,7 @@ fn messages() {
 
 /// Messages that rustc words or decorates differently in each release. Each `//~ text` has to be
 /// matched by exactly one message that points at its line, and there may be no other message.
+/// Only where `text` has a name that starts with `__` may the message show one.
 #[test]
 fn annotated() {
     let package =
@@ -30,12 +31,15 @@ fn annotated() {
         let mut expected: Vec<(usize, &str)> = annotations.collect();
         assert!(!expected.is_empty(), "{} expects nothing", path.display());
         for message in package.build(&source).messages {
-            let shows_hidden_name = message.headline.to_lowercase().contains("__tailcall");
+            // The borrow checker may name one of our variables where it explains a lifetime.
+            let shows_hidden_name = message.advice.replace("the type of `__", "").contains("__");
             match expected
                 .iter()
                 .position(|&(line, text)| message.lines[0] == line && message.advice.contains(text))
             {
-                Some(index) if !shows_hidden_name => _ = expected.remove(index),
+                Some(index) if !shows_hidden_name || expected[index].1.contains("__") => {
+                    expected.remove(index);
+                }
                 _ => faults.push(format!("{}: unexpected\n{}", path.display(), message.text)),
             }
         }

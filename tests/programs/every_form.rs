@@ -43,7 +43,7 @@ impl Stage for Counter {
 }
 
 #[trampoline]
-type Handler = fn(u64, &dyn Stage) -> Option<u64>;
+pub type Handler = fn(u64, &dyn Stage) -> Option<u64>;
 
 static HANDLERS: [Handler; 2] = [
     tail_fn!(spill),

@@ -30,8 +30,8 @@ pub enum Action {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Check {
-    NotOpen,
-    NotOpenValue,
+    OrdinaryCallee,
+    OrdinaryValue,
     NotMember(usize, Through),
 }
 
@@ -209,10 +209,10 @@ impl Judge<'_> {
         Ok(match used.target {
             _ if is_open && kind == Kind::Function => {
                 let is_own_call = used.call.is_some() && !used.in_nested_item;
-                if is_own_call { Action::Check(Check::NotOpen) } else { Action::Keep }
+                if is_own_call { Action::Check(Check::OrdinaryCallee) } else { Action::Keep }
             }
             _ if is_open && kind == Kind::Value && used.tail_call().is_some() => {
-                Action::Check(Check::NotOpenValue)
+                Action::Check(Check::OrdinaryValue)
             }
             Target::Namesake(callee, through)
                 if self.cycles.possible[caller] == self.cycles.possible[callee] =>

@@ -28,7 +28,7 @@ pub use units::{Runs, TYPED_EXITS, Unit};
 pub use walk::{Site, Visitor, walk};
 
 use crate::diagnostics;
-use crate::model::{Group, Home};
+use crate::model::{Group, Home, syntax};
 use cycles::Cycles;
 use resolve::Resolver;
 use sharing::Needs;
@@ -117,7 +117,7 @@ fn item_errors(group: &Group) -> Vec<syn::Error> {
         }
         _ => Vec::new(),
     };
-    let capitalised = members.filter(|member| resolve::is_capitalised(member.ident()));
+    let capitalised = members.filter(|member| syntax::is_capitalised(member.ident()));
     errors.extend(
         capitalised.filter(|_| group.home.has_free_members()).map(diagnostics::capitalised_name),
     );

@@ -45,7 +45,7 @@ impl Kind {
         };
         let names = syntax::segment_names(&path.path);
         let mut qualifiers = path.path.segments.iter().rev().skip(1);
-        if is_capitalised(syntax::last_ident(&path.path)) {
+        if syntax::is_capitalised(syntax::last_ident(&path.path)) {
             Self::Value
         } else if path.qself.is_some() {
             Self::Associated
@@ -53,19 +53,15 @@ impl Kind {
             bare(ident)
         } else if known::is_std_path(&names) {
             Self::Standard
-        } else if qualifiers
-            .any(|qualifier| is_capitalised(&qualifier.ident) || !qualifier.arguments.is_none())
-            || matches!(&names[..], [ty, _] if known::is_lower_case_type(ty))
+        } else if qualifiers.any(|qualifier| {
+            syntax::is_capitalised(&qualifier.ident) || !qualifier.arguments.is_none()
+        }) || matches!(&names[..], [ty, _] if known::is_lower_case_type(ty))
         {
             Self::Associated
         } else {
             Self::Function
         }
     }
-}
-
-pub fn is_capitalised(ident: &Ident) -> bool {
-    syntax::name(ident).trim_start_matches('_').starts_with(char::is_uppercase)
 }
 
 pub struct Resolver<'a> {

@@ -101,7 +101,9 @@ impl Walker<'_> {
                 Stmt::Macro(statement) => self.invocation(&mut statement.mac, position),
             }
         }
-        block.stmts.splice(0..0, replace(&mut self.hoisted, outer));
+        // Clippy objects to an item after a statement.
+        let start = block.stmts.iter().take_while(|first| matches!(first, Stmt::Item(_))).count();
+        block.stmts.splice(start..start, replace(&mut self.hoisted, outer));
         self.scope.leave(&depth);
     }
 

@@ -59,7 +59,12 @@ impl<'a> Lowering<'a> {
                 .collect();
             let unit_context = hidden::unit_context(self);
             let entry = self.unit.slots.is_some().then(|| inputs.pop()).flatten();
-            self.jumps.run(&self.rt, &inputs, entry, &unit_context, rounds)
+            let (rt, run) =
+                (&self.rt, self.jumps.run(&self.rt, &inputs, entry, &unit_context, rounds));
+            // With its recursive calls gone, Clippy would advise that the function be `const`.
+            let stays_plain =
+                (!self.jumps.is_const()).then(|| quote!(if false { #rt::not_const(); }));
+            quote!(#stays_plain #run)
         } else {
             let round = self.round(first, &inputs);
             hidden::unit_context(self).into_iter().chain(round).collect()
@@ -99,15 +104,15 @@ impl<'a> Lowering<'a> {
             body = quote!({ unsafe #body });
         }
 
-        let bindings = params::bind(&self.rt, function, values, self.unit.renames_self);
         let context = hidden::member_context(self, member);
         let (rt, block, cx) = (&self.rt, label("round"), local("cx"));
         // An arm drops the body's temporaries before the parameters, as a function does.
-        let call = quote!({ #bindings #context match () { () => #body } });
+        let code = quote!(#context match () { () => #body });
+        let call = params::bind(rt, function, values, self.unit.renames_self, code);
         // A body that always jumps would make a plain `return` unreachable code.
-        let result = quote!(if true #call else { #rt::unreachable() });
+        let result = quote!(if true { #call } else { #rt::unreachable() });
         let finish = if types::is_never(&function.output()) {
-            quote!(let _: #rt::Never = #call;)
+            quote!(let _: #rt::Never = { #call };)
         } else if self.unit.leaves && self.unit.runs == Runs::Directly {
             quote!(return #cx.finish(#result);)
         } else {

@@ -75,7 +75,7 @@ fn bare_name_is_member(
         .filter(|module| last_name(module).starts_with(char::is_lowercase));
     let (homes, foreign): (Vec<_>, Vec<_>) = modules.partition(may_be_home);
     if !homes.is_empty() && lowering.unit.decoys.is_empty() {
-        checks.push(is_one_item(name));
+        checks.push(is_one_item(&rt, name));
     }
     let (name, own) = (generated(name), local("own"));
     checks.extend(foreign.into_iter().map(generated).map(|module| {
@@ -96,8 +96,8 @@ fn names_trait(function: &ExprPath, trait_path: Option<&Path>) -> bool {
 pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_>) -> bool {
     let path = callee_path(site.expr).cloned();
     match (check, path) {
-        (Check::NotOpenValue, _) => is_not_open_value(&lowering.rt, site),
-        (Check::NotOpen, Some(path)) => {
+        (Check::OrdinaryValue, _) => is_not_open_value(&lowering.rt, site),
+        (Check::OrdinaryCallee, Some(path)) => {
             site.hoisted
                 .extend(is_not_open(lowering, &path.path, site.scope).as_ref().map(statement));
             false
@@ -123,7 +123,7 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
                 (None, true) => "OtherReceiver",
                 (None, false) => "OutsideCycle",
             };
-            has_other_receiver(&lowering.rt, rule, site.expr)
+            has_other_receiver(&lowering.rt, rule, site)
         }
     }
 }
@@ -132,16 +132,18 @@ fn is_not_open(lowering: &Lowering<'_>, path: &Path, scope: &Scope) -> Option<To
     let span = near(syntax::last_ident(path).span());
     let rt = lowering.rt.at(span);
     let demand = demand(&rt, "OrdinaryCallee", &twin::is_open(span), span);
-    let fallback = quote_spanned!(span=> use #rt::unmarked::*;);
-    (!twin::is_primitive(path))
-        .then(|| twin::look_inside(&rt, path, Some(scope), &fallback, &demand))
+
+    (!twin::is_primitive(path)).then(|| twin::look_inside(&rt, path, Some(scope), &demand))
 }
 
 /// Imports `name`, which fails if a macro has bound it as a variable, or if a glob in the body
 /// gives it a second meaning. The name keeps its span, since hygiene would hide a variable from a
-/// copy, and so the import has to be used.
-pub fn is_one_item(name: &Ident) -> TokenStream {
-    quote_spanned!(near(name.span())=> { use #name as __tailcall_item; use __tailcall_item as _; };)
+/// copy, and so the import has to be used. A module of that name sees to it that there is one.
+pub fn is_one_item(rt: &impl ToTokens, name: &Ident) -> TokenStream {
+    let copy = generated(name);
+    quote_spanned! {near(name.span())=>
+        { use #rt::unmarked as #copy; use #name as __tailcall_item; { use __tailcall_item::*; } };
+    }
 }
 
 /// A call that asks of its surroundings what the call that became a jump did.
@@ -265,10 +267,10 @@ fn is_other_function(
     true
 }
 
-fn has_other_receiver(rt: &Runtime<'_>, rule: &str, expr: &mut Expr) -> bool {
-    let Some(name) = Call::of(expr).and_then(|call| call.name()) else { return false };
+fn has_other_receiver(rt: &Runtime<'_>, rule: &str, site: Site<'_>) -> bool {
+    let Some(name) = Call::of(site.expr).and_then(|call| call.name()) else { return false };
     let (rt, span) = (rt.at(name.span()), near(name.span()));
-    probe_operand(&rt, rule, &quote_spanned!(span=> Self), span, expr, |call| match call {
+    probe_operand(&rt, rule, &quote_spanned!(span=> Self), span, site, |call| match call {
         Expr::MethodCall(call) => Some(&mut call.receiver),
         Expr::Call(call) => call.args.first_mut(),
         _ => None,
@@ -288,7 +290,7 @@ fn is_not_open_value(rt: &Runtime<'_>, site: Site<'_>) -> bool {
     let (rt, span) = (rt.at(call.span()), near(call.span()));
     let arity = names::arity(&rt, call.args.len(), span);
     let wanted = quote_spanned!(span=> #arity::AnyValue);
-    probe_operand(&rt, "OrdinaryValue", &wanted, span, site.expr, |call| match call {
+    probe_operand(&rt, "OrdinaryValue", &wanted, span, site, |call| match call {
         Expr::Call(call) => Some(&mut call.func),
         _ => None,
     })
@@ -300,11 +302,13 @@ fn probe_operand(
     rule: &str,
     wanted: &TokenStream,
     span: Span,
-    expr: &mut Expr,
+    site: Site<'_>,
     operand: fn(&mut Expr) -> Option<&mut Expr>,
 ) -> bool {
     let (wanted, found) = (quote_spanned!(span=> #rt::PhantomData::<#wanted>), local("found"));
     let verdict = verdict(rt, rule, &wanted, &found, span);
+    let (expr, is_last) = (site.expr, site.position.is_tail());
+    let written = Call::of(expr).map_or(span, |call| call.span());
     let Some(operand) = operand(Call::expr_mut(expr)) else { return false };
     let value = syntax::peel(operand);
     if matches!(value, Expr::Lit(_)) {
@@ -314,7 +318,13 @@ fn probe_operand(
         // Wrapping a place would move it, so a branch that never runs borrows a copy of it.
         let inspect = quote_spanned!(span=> #rt::inspect(&#operand, |&#found| #verdict));
         let check = quote_spanned!(span=> if false { #inspect; loop {} });
-        *expr = Expr::Verbatim(quote_spanned!(span=> #rt::after(#check, #expr)));
+        // Only at the end does a block, of the user's edition, leave temporaries as they were. There
+        // the call may never return, and `after` would be unreachable code.
+        *expr = Expr::Verbatim(if is_last {
+            quote_spanned!(written=> { #check #expr })
+        } else {
+            quote_spanned!(span=> #rt::after(#check, #expr))
+        });
     } else {
         *operand = Expr::Verbatim(quote_spanned!(span=> #rt::inspect(#value, |#found| #verdict)));
     }

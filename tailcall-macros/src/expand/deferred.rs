@@ -33,7 +33,7 @@ impl<'a> Deferring<'a> {
             (_, Callee::Value(value)) => self.value(value),
             (_, Callee::Path(path)) => {
                 let scope = self.surroundings.map(|(_, site)| site.scope);
-                self.by_pointer(&pointer_to(&self.rt, kind, path, scope, "OpenCallee"))
+                self.by_pointer(&pointer_to(&self.rt, kind, path, scope))
             }
         }
     }
@@ -230,7 +230,6 @@ pub fn pointer_to(
     kind: Kind,
     path: &ExprPath,
     scope: Option<&Scope>,
-    rule: &str,
 ) -> TokenStream {
     let (mut path, span) = (path.clone(), near(syntax::last_ident(&path.path).span()));
     let last = path.path.segments.len() - 1;
@@ -239,7 +238,7 @@ pub fn pointer_to(
         segment.ident = names::pointer(&segment.ident);
         return quote_spanned!(span=> #path());
     }
-    twin::step(rt, &path.path, scope, rule)
+    twin::step(rt, &path.path, scope)
 }
 
 /// Whether evaluating `expr` is sure to change no variable.

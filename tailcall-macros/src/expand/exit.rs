@@ -90,13 +90,13 @@ fn leave(lowering: &mut Lowering<'_>, deferred: &TokenStream, span: Span) -> Tok
     if lowering.exits.len() == TYPED_EXITS {
         return through_lane(&false, deferred);
     }
-    let (exit, left, variant) = (local("exit"), label("left"), variant(lowering.exits.len()));
+    let (exit, left, variant) = (local("exit"), label("tail_call"), variant(lowering.exits.len()));
     lowering.exits.push(near(span));
     quote!(*#exit = __TailcallExit::#variant(#deferred); break #left)
 }
 
 pub fn through_lane(is_value: &impl ToTokens, deferred: &TokenStream) -> TokenStream {
-    let (lanes, left) = (local("lanes"), label("left"));
+    let (lanes, left) = (local("lanes"), label("tail_call"));
     // The `break` is refused inside the user's own `async` block, where the `await` would not be.
     quote!(if false { break #left; } match #lanes.hold(#is_value, #deferred).await {})
 }
@@ -106,7 +106,7 @@ pub fn through_lane(is_value: &impl ToTokens, deferred: &TokenStream) -> TokenSt
 pub fn land(lowering: &Lowering<'_>, code: &TokenStream) -> TokenStream {
     let [cx, exit, taken, lanes, polled, held, other] =
         ["cx", "exit", "taken", "lanes", "polled", "held", "other"].map(local);
-    let (rt, left, runs) = (&lowering.rt, label("left"), lowering.unit.runs);
+    let (rt, left, runs) = (&lowering.rt, label("tail_call"), lowering.unit.runs);
     let mut declarations = TokenStream::new();
     let mut landing =
         if runs == Runs::Directly { quote!({}) } else { quote!(#rt::finish(#cx, #polled)) };

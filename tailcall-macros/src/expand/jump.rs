@@ -7,9 +7,9 @@
 //! 'dispatch: loop {
 //!     'b: {
 //!         'a: { match next { Next::A => break 'a, Next::B => break 'b } }
-//!         'again: loop { /* a: `continue 'again` to itself, `break 'b` onwards */ }
+//!         'self_call: loop { /* a: `continue 'self_call` to itself, `break 'b` onwards */ }
 //!     }
-//!     'again: loop { /* b: `next = Next::A; continue 'dispatch` backwards */ }
+//!     'self_call: loop { /* b: `next = Next::A; continue 'dispatch` backwards */ }
 //! }
 //! ```
 
@@ -124,7 +124,7 @@ impl Loop {
         let variable = self.variable(position);
         let transfer = match from {
             Some(from) if from == to => {
-                let again = label("again");
+                let again = label("self_call");
                 quote!(continue #again)
             }
             Some(from) if self.is_direct(from, to) => {
@@ -195,7 +195,7 @@ impl Loop {
         let slots = self.common.iter().filter(|_| !self.is_uniform()).map(|&slot| slot_local(slot));
         let declarations = quote!(#(#packers)* #(#variables)* #(let mut #slots = #inputs;)*);
 
-        let (again, dispatch, next) = (label("again"), label("dispatch"), local("next"));
+        let (again, dispatch, next) = (label("self_call"), label("dispatch"), local("next"));
         let Some(entry) = entry else {
             return quote!(#declarations #again: loop { #context #(#rounds)* });
         };

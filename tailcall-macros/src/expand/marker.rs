@@ -60,13 +60,13 @@ fn expand(marker: Marker, rt: &Runtime<'_>, contents: TokenStream) -> syn::Resul
 }
 
 fn tail_message(rt: &Runtime<'_>, call: Call<'_>, written: &TokenStream) -> TokenStream {
-    let (jump, exit) = (as_jump(call), as_exit(rt, call, written));
+    let (jump, exit) = (as_jump(rt, call), as_exit(rt, call, written));
     let refused = diagnostics::hidden_jump_refused(written).into_compile_error();
     let outside = diagnostics::tail_outside_marked_function(written).into_compile_error();
     quote!(tail { #jump } { #exit } { #refused } { #outside })
 }
 
-fn as_jump(call: Call<'_>) -> TokenStream {
+fn as_jump(rt: &Runtime<'_>, call: Call<'_>) -> TokenStream {
     let form = match call.callee {
         Callee::Method(_) => quote!(method),
         Callee::Path(path) if syntax::is_bare(path) => quote!(free),
@@ -81,7 +81,7 @@ fn as_jump(call: Call<'_>) -> TokenStream {
         syntax::as_ident(receiver)
             .map_or_else(|| receiver.to_token_stream(), ToTokens::to_token_stream)
     });
-    let check = call.bare_name().map(checks::is_one_item);
+    let check = call.bare_name().map(|name| checks::is_one_item(rt, name));
     quote!(#form #name [#generics] [#wait] [#receiver] [#args] { #check })
 }
 

@@ -61,7 +61,7 @@ fn for_each_cfg(
 
 fn expand(mark: Mark, options: Options, item: Item, reports: bool) -> syn::Result<TokenStream> {
     if let (Mark::Trampoline, Item::Type(alias)) = (mark, &item) {
-        return value::alias(&options.runtime, alias.clone());
+        return value::alias(&options.runtime, alias);
     }
     let (group, container) = Group::read(mark, options, item)?;
     let plan = analysis::plan(&group);

@@ -185,7 +185,13 @@ pub fn leaf(group: &Group, member: usize) -> TokenStream {
     let step = step(group, member, Some(quote!(#[inline])), |values| {
         let path = own_path(group, member);
         let call = call_as(function, quote!(#path(#(#values),*)));
-        if types::is_never(&function.output()) { call } else { quote!(#cx.finish(#call)) }
+        // `tail_fn!` hides its use as a value, which is what tells Clippy that the signature is fixed.
+        let as_value = (!function.has_impl_trait_params()).then(|| quote!(let _ = #path;));
+        if types::is_never(&function.output()) {
+            quote!(#as_value #call)
+        } else {
+            quote!(#as_value #cx.finish(#call))
+        }
     });
     companions(group, function, step)
 }

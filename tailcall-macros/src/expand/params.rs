@@ -37,7 +37,10 @@ pub fn redefine(
                     name.set_span(names::near(name.span()));
                 }
                 typed.attrs.iter_mut().for_each(relax_expectation);
-                *typed.pat = Pat::Verbatim(name.to_token_stream());
+                // Clippy takes `mut` as a reason to pass a large value.
+                let is_mutable = matches!(&*typed.pat, Pat::Ident(pat) if pat.mutability.is_some());
+                let mutability = is_mutable.then(|| Token![mut](names::near(name.span())));
+                *typed.pat = Pat::Verbatim(quote!(#mutability #name));
             }
         }
         values.push(name.into_token_stream());
@@ -113,40 +116,42 @@ pub fn block_like(function: &Function, code: TokenStream) -> Block {
     Block { brace_token, stmts: vec![Stmt::Expr(syn::Expr::Verbatim(code), None)] }
 }
 
-/// Binds each parameter as a call would, so that they drop in a call's order, `_` included.
+/// Binds each parameter around `code` as a call would, so that they drop in a call's order.
 pub fn bind(
     rt: &Runtime<'_>,
     function: &Function,
     values: &[TokenStream],
     renames_self: bool,
+    code: TokenStream,
 ) -> TokenStream {
     // Clippy would call the plain binding of a name that starts with `_` useless, hence `after`.
-    let bind_one = |(index, (input, value)): (usize, (&FnArg, &TokenStream))| match input {
+    let bind_one = |code, (index, (input, value)): (usize, (&FnArg, &TokenStream))| match input {
         FnArg::Receiver(syn::Receiver { mutability, self_token, .. }) if renames_self => {
             let name = Ident::new(names::RENAMED_SELF, self_token.span);
-            quote!(let #mutability #name = #rt::after((), #value);)
+            quote!(let #mutability #name = #rt::after((), #value); #code)
         }
         FnArg::Receiver(syn::Receiver { self_token, .. }) if syntax::text(value) != "self" => {
-            quote!(#self_token = #value;)
+            quote!(#self_token = #value; #code)
         }
-        FnArg::Receiver(_) => TokenStream::new(),
-
-        FnArg::Typed(syn::PatType { attrs, pat, .. })
-            if function
-                .param_ident(index)
-                .is_some_and(|name| name.to_string().starts_with('_')) =>
-        {
-            quote!(#(#attrs)* let #pat = #rt::after((), #value);)
-        }
-        FnArg::Typed(syn::PatType { attrs, pat, .. }) if function.param_ident(index).is_some() => {
-            quote!(#(#attrs)* let #pat = #value;)
-        }
+        FnArg::Receiver(_) => code,
         FnArg::Typed(syn::PatType { attrs, pat, .. }) => {
-            let whole = local("whole");
-            quote!(let mut #whole = #value; #(#attrs)* let #pat = #whole;)
+            let Some(name) = function.param_ident(index) else {
+                // What a pattern leaves behind, as `_` does, has to last until the call ends.
+                let whole = local("whole");
+                return quote!(let mut #whole = #value; #(#attrs)* let #pat = #whole; #code);
+            };
+            let is_silent = name.to_string().starts_with('_');
+            let value = if is_silent { quote!(#rt::after((), #value)) } else { value.clone() };
+            // Lints treat the variable of an `if let` as they do a parameter. But it would accept
+            // `None`, it takes no attribute, and a `const fn` cannot tell that it moves the value.
+            if syntax::is_capitalised(&name) || !attrs.is_empty() || function.is_const() {
+                quote!(#(#attrs)* let #pat = #value; #code)
+            } else {
+                quote!(if let #pat = #value { #code } else { #rt::unreachable() })
+            }
         }
     };
-    function.sig.inputs.iter().zip(values).enumerate().map(bind_one).collect()
+    function.sig.inputs.iter().zip(values).enumerate().rev().fold(code, bind_one)
 }
 
 /// A parameter's type as a local's annotation. Each call may give it other lifetimes.

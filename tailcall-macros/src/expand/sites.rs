@@ -71,7 +71,9 @@ impl Visitor for Rewriter<'_, '_> {
         };
         let stop = call.and_then(|call| breakpoint(rt, call));
         let attributes = syntax::call_attributes(site.expr);
-        *site.expr = Expr::Verbatim(quote!(#(#attributes)* { #stop #prepare #transfer }));
+        let span = call.map_or_else(Span::call_site, |call| near(call.span()));
+        *site.expr =
+            Expr::Verbatim(quote_spanned!(span=> #(#attributes)* { #stop #prepare #transfer }));
         true
     }
 }
@@ -116,8 +118,10 @@ fn visible_jump(
     };
     let Departure { prepare, transfer } =
         jump(lowering, Some(caller), callee, receiver.as_ref(), &args, span);
-    let check =
-        call.bare_name().filter(|_| lowering.plan.has_macros[caller]).map(checks::is_one_item);
+    let check = call
+        .bare_name()
+        .filter(|_| lowering.plan.has_macros[caller])
+        .map(|name| checks::is_one_item(&lowering.rt, name));
     Departure { prepare: quote!(#check #prepare), transfer }
 }
 

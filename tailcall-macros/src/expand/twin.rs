@@ -21,46 +21,35 @@ pub fn is_open(span: Span) -> Ident {
     Ident::new("__TAILCALL_IS_OPEN", span)
 }
 
-/// The step of the function at `path`, or else the error of `rule`.
-pub fn step(rt: &TokenStream, path: &Path, scope: Option<&Scope>, rule: &str) -> TokenStream {
+/// The step of the function at `path`, which is an error unless it is open.
+pub fn step(rt: &TokenStream, path: &Path, scope: Option<&Scope>) -> TokenStream {
     let name = syntax::last_ident(path);
-    let span = near(name.span());
-    let (holder, rule) = (holder(span), Ident::new(rule, span));
-    let turbofish = path.segments.last().map(|last| &last.arguments);
-    let fallback =
-        quote_spanned!(span=> type #holder = <#rt::ThisCall<#rt::No> as #rt::#rule>::Held;);
-    let step = look_inside(
-        rt,
-        path,
-        scope,
-        &fallback,
-        &quote_spanned!(span=> <#holder as #rt::Holder>::VALUE.pointer #turbofish()),
-    );
+    let (span, turbofish) = (near(name.span()), path.segments.last().map(|last| &last.arguments));
+    let holder = holder(span);
+    let pointer = |module: TokenStream| quote_spanned!(span=> <#module #holder as #rt::Holder>::VALUE.pointer #turbofish());
     if !is_bare(path) {
-        return step;
+        // Unlike a glob, this adds no error to that of a private callee.
+        return import(rt, path, scope, &pointer(quote_spanned!(span=> __tailcall_callee::)));
     }
-    // The module lets the import succeed when there is no such function, which `rule` reports.
-    let (copy, is_item) = (generated(name), checks::is_one_item(name));
-    quote_spanned!(span=> { { use #rt::unmarked as #copy; #is_item } #step })
+    let (is_item, step) =
+        (checks::is_one_item(rt, name), look_inside(rt, path, scope, &pointer(quote!())));
+    quote_spanned!(span=> { #is_item #step })
 }
 
-/// For `code` that names an item of the twin, or else of `fallback`. The item comes through a
-/// glob, since an unrelated module may have the function's name.
+/// For `code` that names an item of the twin. The item comes through a glob, since an unrelated
+/// module may have the function's name.
 pub fn look_inside(
     rt: &TokenStream,
     path: &Path,
     scope: Option<&Scope>,
-    fallback: &TokenStream,
     code: &TokenStream,
 ) -> TokenStream {
-    let span = near(syntax::last_ident(path).span());
-    // The function lets the import succeed for a name that is misspelled or is a variable.
-    let anchor = is_bare(path).then(|| {
-        let name = generated(syntax::last_ident(path));
-        quote_spanned!(span=> use #rt::breakpoint as #name;)
-    });
+    let name = syntax::last_ident(path);
+    let (span, copy) = (near(name.span()), generated(name));
+    // Any function of this name lets the import succeed, though the user's is misspelled or a variable.
+    let stand_in = is_bare(path).then(|| quote_spanned!(span=> use #rt::breakpoint as #copy;));
     let found = import(rt, path, scope, &quote_spanned!(span=> use __tailcall_callee::*; #code));
-    quote_spanned!(span=> { #fallback #anchor #found })
+    quote_spanned!(span=> { use #rt::unmarked::*; #stand_in #found })
 }
 
 /// For `code` that names the twin, as `__tailcall_callee`.

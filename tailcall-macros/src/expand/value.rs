@@ -15,10 +15,14 @@ use syn::{
 };
 
 /// Expands `#[trampoline] type`.
-pub fn alias(runtime: &Path, mut alias: ItemType) -> syn::Result<TokenStream> {
+pub fn alias(runtime: &Path, written: &ItemType) -> syn::Result<TokenStream> {
     let mut steps = Steps { rt: Runtime(runtime), borrowed_for: None, found: false };
+    let mut alias = written.clone();
     steps.visit_type_mut(&mut alias.ty);
-    if steps.found { Ok(alias.into_token_stream()) } else { Err(diagnostics::bad_alias(&alias.ty)) }
+    if !steps.found {
+        return Err(diagnostics::bad_alias(&written.ty));
+    }
+    Ok(quote!(#[cfg(doc)] #written #[cfg(not(doc))] #alias))
 }
 
 /// Replaces each outermost function type with the type of its step.
@@ -143,7 +147,7 @@ pub fn function_value(input: TokenStream) -> TokenStream {
             Some(Expr::Path(path)) => {
                 let rt = Runtime(&runtime).at(near(syntax::last_ident(&path.path).span()));
                 let kind = Kind::of(Callee::Path(path), |_| Kind::Function);
-                let step = deferred::pointer_to(&rt, kind, path, None, "OpenFunction");
+                let step = deferred::pointer_to(&rt, kind, path, None);
                 Ok(quote!((#step.0)))
             }
             Some(Expr::Closure(closure))

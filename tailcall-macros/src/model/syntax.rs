@@ -128,3 +128,7 @@ pub fn regroup(group: &proc_macro2::Group, contents: TokenStream) -> TokenTree {
     rebuilt.set_span(group.span());
     rebuilt.into()
 }
+
+pub fn is_capitalised(ident: &Ident) -> bool {
+    name(ident).trim_start_matches('_').starts_with(char::is_uppercase)
+}

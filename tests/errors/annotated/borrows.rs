@@ -52,7 +52,7 @@ fn a_capture(text: String) -> Box<Then> {
 
 fn an_argument_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
-    cx.jump(runtime::arity1::pointer(length::Open::pointer()).with(&text)); //~ does not live long enough
+    cx.jump(runtime::arity1::pointer(length::Open_.pointer().0).with(&text)); //~ does not live long enough
 }
 
 fn a_closure_by_hand<'t>(cx: Cx<'t, 't, usize>) {
@@ -67,7 +67,7 @@ fn a_value_by_hand<'t>(cx: Cx<'t, 't, usize>, then: std::rc::Rc<Then>) {
 
 fn a_lane_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
-    let call = runtime::arity1::pointer(length::Open::pointer()).with(&text); //~ does not live long enough
+    let call = runtime::arity1::pointer(length::Open_.pointer().0).with(&text); //~ does not live long enough
     let buffers = (&mut MaybeUninit::uninit(), &mut MaybeUninit::<()>::uninit());
     let _ = Lanes::new(cx, buffers).0.hold(false, call);
 }
@@ -81,7 +81,7 @@ fn a_held_call_past_its_lanes<'t>(cx: Cx<'t, '_, ()>) {
 
 fn a_wrapper_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
-    length::Open::length(cx, Arg(PhantomData, &text)); //~ does not live long enough
+    length::Open_::length(cx, Arg(PhantomData, &text)); //~ does not live long enough
 }
 
 fn a_result_by_hand() -> &'static str {

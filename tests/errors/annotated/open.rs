@@ -77,19 +77,42 @@ mod closed {
 #[trampoline]
 type Step = fn(u64) -> u64;
 
+#[trampoline]
+fn misspelled(n: u64) -> u64 {
+    calee(n) //~ no `#[trampoline]` function has this name
+}
+
+mod eval {
+    pub fn eval<const DEPTH: u8, T>() -> u64 {
+        0
+    }
+}
+
+#[trampoline]
+fn named_as_its_module(by_path: bool) -> u64 {
+    use eval::eval;
+    if by_path {
+        return self::eval::eval::<1, u8>(); //~ not open
+    }
+    eval::<1, u8>() //~ not open
+}
+
+#[trampoline]
+type Shared = dyn Fn(u64) -> u64;
+
+#[trampoline]
+fn forgets_tail(steps: [Step; 1], shared: std::rc::Rc<Shared>) -> u64 {
+    if steps.is_empty() {
+        return shared(0); //~ only `tail!` can call it //~ takes 2 arguments //~ mismatched types
+    }
+    steps[0](0) //~ only `tail!` can call it //~ takes 2 arguments //~ mismatched types
+}
+
 const UNMARKED: Step = tail_fn!(plain); //~ not open
 const CLOSURE: Step = tail_fn!(|n| 1 + callee(n)); //~ from one open function to another
 
-#[trampoline(open)]
-trait Stage {
-    fn run(&self) {}
-}
-
-impl Stage for () {} //~ mark_this_impl_and_its_trait_trampoline_open
-
-#[trampoline]
-fn closed_method(text: &str) -> usize {
-    tail!(text.len()) //~ len_marked_trampoline_open
+fn captures(then: Step) -> Box<Shared> {
+    Box::new(tail_fn!(move |n| then(n))) //~ local variables //~ captured function value with `tail!(..)`
 }
 
 fn main() {}

@@ -30,6 +30,11 @@ fn immutable(n: u64) {
 }
 
 #[tail_recursive]
+fn refutable(Some(n): Option<u64>) { //~ refutable pattern
+    refutable(n.checked_sub(1))
+}
+
+#[tail_recursive]
 fn stray_break() {
     if true {
         break; //~ `break`
@@ -83,7 +88,26 @@ fn opened(n: u64) -> u64 {
 
 #[trampoline]
 fn open_wrong_count(n: u64) -> u64 {
-    opened(n, n) //~ incorrect number of function parameters
+    opened(n, n) //~ this function takes 1, and the call has 2
+}
+
+#[trampoline]
+fn misspelled(n: u64) -> u64 {
+    1 + opend(n) //~ cannot find function `opend`
+}
+
+struct Counter;
+
+#[trampoline(open)]
+impl Counter {
+    fn count(&self) -> u64 {
+        0
+    }
+}
+
+#[trampoline]
+fn associated_wrong_count() -> u64 {
+    tailcall_runtime::tail!(Counter::count()) //~ this function takes 1, and the call has 0
 }
 
 fn main() {}

@@ -13,6 +13,16 @@ fn unused_lone() { //~ `unused_lone` is never used
     unused_lone();
 }
 
+#[tail_recursive]
+fn overwrites(mut n: u64) { //~ value assigned to `n` is never read
+    n = 1;
+    if n == 1 {
+        return;
+    }
+    panic!();
+    overwrites(n) //~ unreachable
+}
+
 #[trampoline]
 mod group {
     pub fn first(n: u64, spare: u8) { //~ unused variable: `spare`
@@ -71,6 +81,12 @@ impl Stage for Last {
     fn required(&self) {}
 }
 
+#[warn(unsafe_code)]
+#[trampoline(open)]
+pub trait Risky {
+    unsafe fn declared(&self); //~ `unsafe` method
+}
+
 #[trampoline(open)]
 impl Last {
     fn unused(&self) {} //~ `unused` is never used
@@ -79,6 +95,7 @@ impl Last {
 fn main() {
     Last.used();
     lone(1, 0);
+    overwrites(0);
     group::first(1, 0);
     unsafe { group::risky(&0) };
     open(0);
