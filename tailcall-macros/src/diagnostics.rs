@@ -1,4 +1,4 @@
-//! Every message that the macros report. Those that need types are in the runtime's `check`.
+//! Every message that the macros report. Those that need types are in the runtime's `rules`.
 
 use crate::analysis::{Closed, MAX_OPEN_ARITY, Mismatch, Position, Work};
 use crate::model::{Function, Group, Mark, Marker, syntax};

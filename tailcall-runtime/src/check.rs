@@ -44,7 +44,7 @@ pub const fn inspect<T>(value: T, _check: fn(&T)) -> T {
     value
 }
 
-/// `S` behind any number of `Deref`s: a receiver on which a method call can find `S`'s method.
+/// `S` behind any number of `Deref`s, as a call would find it.
 pub trait DerefsTo<S: ?Sized, Path> {}
 impl<S: ?Sized> DerefsTo<S, Here> for S {}
 impl<S: ?Sized, Rest, P: Deref<Target: DerefsTo<S, Rest>>> DerefsTo<S, Through<Rest>> for P {}

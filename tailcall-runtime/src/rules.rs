@@ -22,7 +22,7 @@ macro_rules! rules {
             /// For [`demand`].
             const HOLDS: PhantomData<Self> = PhantomData;
 
-            /// A type that stays unresolved when the rule fails, so that no second error follows.
+            /// `Self`, by a name that stays unresolved if the rule fails, so no second error follows.
             type Held;
         }
 

@@ -97,3 +97,28 @@ fn async_trait() {
         });
     }
 }
+
+#[trampoline(open)]
+#[async_trait]
+trait Source {
+    async fn fetch(&self) -> u64;
+    fn count_down(&self, n: u64) -> u64;
+}
+
+#[trampoline(open)]
+#[async_trait]
+impl Source for Lone {
+    async fn fetch(&self) -> u64 {
+        self.0
+    }
+
+    fn count_down(&self, n: u64) -> u64 {
+        let next: &dyn Source = self;
+        if n == 0 { self.0 } else { tailcall_runtime::tail!(next.count_down(n - 1)) }
+    }
+}
+
+#[test]
+fn async_trait_below_an_open_trait() {
+    assert_eq!(on_a_small_stack(|| Lone(3).count_down(DEEP) + block_on(Lone(4).fetch())), 7);
+}

@@ -35,6 +35,32 @@ fn a_renamed_dependency() {
 }
 
 #[test]
+fn a_method_that_a_later_attribute_adds_is_open() {
+    let adder = package("adder", 2024, "[lib]\nproc-macro = true");
+    adder.write(
+        "src/lib.rs",
+        r#"use proc_macro::TokenStream;
+        #[proc_macro_attribute]
+        pub fn add(method: TokenStream, item: TokenStream) -> TokenStream {
+            item.to_string().replacen('{', &format!("{{ {method}"), 1).parse().unwrap()
+        }"#,
+    );
+    let source = "use tailcall_runtime::{tail, trampoline};
+        #[trampoline]
+        fn run(stage: &dyn Stage, n: u32) -> u32 { tail!(stage.step(n)) }
+        #[trampoline(open)]
+        trait Stage { fn step(&self, n: u32) -> u32 { run(&(), n) } }
+        #[trampoline(open)]
+        impl Stage for () { fn step(&self, _: u32) -> u32 { 0 } }
+        #[trampoline(open)]
+        #[adder::add(fn step(&self, n: u32) -> u32 { if n == 0 { 7 } else { run(self, n - 1) } })]
+        impl Stage for u8 {}
+        fn main() { assert_eq!(run(&0_u8, 1_000_000), 7); }";
+    let user = package("added_to", 2024, &format!("{RUNTIME}\nadder.path = '../adder'"));
+    assert!(user.build(source).program().status().unwrap().success());
+}
+
+#[test]
 fn a_panic_and_its_backtrace_show_the_users_line_and_function() {
     let source = "#[tailcall_runtime::trampoline]
         fn ping(n: u32) -> u32 { pong(n) }

@@ -29,34 +29,42 @@ pub use value::function_value;
 use crate::analysis;
 use crate::model::{Group, Mark, Options, cfg, fragments};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use syn::{Error, Item};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Error, Item, parse_quote};
 
 /// Expands either attribute. The item is emitted whatever errors there are.
 pub fn attribute(mark: Mark, arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     let (options, bad_option) = Options::parse(mark, arguments.clone());
     let item = syn::parse2(fragments::parenthesise(tokens.clone()));
-    let expansion = item.and_then(|mut item| match cfg::split(&mut item) {
-        Some(split) if bad_option.is_none() => Ok(for_each_cfg(mark, &options, &arguments, split)),
+    let expansion = item.and_then(|mut item| match bad_option {
         // After a bad option, other errors may only follow from it.
-        _ => expand(mark, options, item, bad_option.is_none()),
+        Some(_) => expand(mark, options, item, false),
+        None => postpone(mark, &options, &arguments, &mut item)
+            .map_or_else(|| expand(mark, options, item, true), Ok),
     });
     let expansion = expansion
         .unwrap_or_else(|error| error.into_compile_error().into_iter().chain(tokens).collect());
     bad_option.map(Error::into_compile_error).into_iter().chain([expansion]).collect()
 }
 
-/// Has the compiler settle a `cfg`, and apply the attribute again to what is left.
-fn for_each_cfg(
+/// The item with the attribute on it again, if the compiler has to finish it first.
+fn postpone(
     mark: Mark,
     options: &Options,
     arguments: &TokenStream,
-    split: cfg::Split,
-) -> TokenStream {
-    let cfg::Split { predicate, when_true, when_false } = split;
+    item: &mut Item,
+) -> Option<TokenStream> {
     let (runtime, name) = (&options.runtime, format_ident!("{}", mark.name()));
+    if let (Item::Impl(block), Some(_), false) = (&mut *item, options.open, options.is_last) {
+        // Another attribute may add a method, and in an open trait's impl each needs its step.
+        if block.trait_.is_some() && !block.attrs.is_empty() {
+            block.attrs.push(parse_quote!(#[#runtime::#name(__last, #arguments)]));
+            return Some(block.to_token_stream());
+        }
+    }
+    let cfg::Split { predicate, when_true, when_false } = cfg::split(item)?;
     let again = quote!(#[#runtime::#name(#arguments)]);
-    quote!(#[cfg(#predicate)] #again #when_true #[cfg(not(#predicate))] #again #when_false)
+    Some(quote!(#[cfg(#predicate)] #again #when_true #[cfg(not(#predicate))] #again #when_false))
 }
 
 fn expand(mark: Mark, options: Options, item: Item, reports: bool) -> syn::Result<TokenStream> {

@@ -26,13 +26,19 @@ pub fn step(rt: &TokenStream, path: &Path, scope: Option<&Scope>) -> TokenStream
     let name = syntax::last_ident(path);
     let (span, turbofish) = (near(name.span()), path.segments.last().map(|last| &last.arguments));
     let holder = holder(span);
-    let pointer = |module: TokenStream| quote_spanned!(span=> <#module #holder as #rt::Holder>::VALUE.pointer #turbofish());
+    let pointer =
+        |holder| quote_spanned!(span=> <#holder as #rt::Holder>::VALUE.pointer #turbofish());
     if !is_bare(path) {
         // Unlike a glob, this adds no error to that of a private callee.
-        return import(rt, path, scope, &pointer(quote_spanned!(span=> __tailcall_callee::)));
+        return import(
+            rt,
+            path,
+            scope,
+            &pointer(quote_spanned!(span=> __tailcall_callee::#holder)),
+        );
     }
     let (is_item, step) =
-        (checks::is_one_item(rt, name), look_inside(rt, path, scope, &pointer(quote!())));
+        (checks::is_one_item(rt, name), look_inside(rt, path, scope, &pointer(quote!(#holder))));
     quote_spanned!(span=> { #is_item #step })
 }
 
@@ -46,7 +52,7 @@ pub fn look_inside(
 ) -> TokenStream {
     let name = syntax::last_ident(path);
     let (span, copy) = (near(name.span()), generated(name));
-    // Any function of this name lets the import succeed, though the user's is misspelled or a variable.
+    // With any function of this name, the import succeeds for a typo or a variable too.
     let stand_in = is_bare(path).then(|| quote_spanned!(span=> use #rt::breakpoint as #copy;));
     let found = import(rt, path, scope, &quote_spanned!(span=> use __tailcall_callee::*; #code));
     quote_spanned!(span=> { use #rt::unmarked::*; #stand_in #found })

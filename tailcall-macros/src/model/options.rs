@@ -27,18 +27,23 @@ impl Mark {
 pub struct Options {
     pub open: Option<Span>,
     pub runtime: Path,
+    /// The attribute has put itself after the item's others.
+    pub is_last: bool,
 }
 
 impl Options {
     /// Reads as much as it can, so that a bad option costs one error and not the expansion.
     pub fn parse(mark: Mark, tokens: TokenStream) -> (Self, Option<Error>) {
-        let mut options = Self { open: None, runtime: parse_quote!(::tailcall_runtime) };
+        let mut options =
+            Self { open: None, runtime: parse_quote!(::tailcall_runtime), is_last: false };
         let parser = syn::meta::parser(|option| {
             if option.path.is_ident("crate") {
                 let path = option.value().and_then(|value| value.call(Path::parse_mod_style));
                 options.runtime = path.map_err(|_| diagnostics::crate_needs_path(&option.path))?;
             } else if option.path.is_ident("open") && mark == Mark::Trampoline {
                 options.open = Some(option.path.segments[0].ident.span());
+            } else if option.path.is_ident("__last") {
+                options.is_last = true;
             } else {
                 return Err(diagnostics::unknown_option(mark, &option.path));
             }
