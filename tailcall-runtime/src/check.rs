@@ -1,6 +1,6 @@
 //! Asks the compiler about types and names, which a macro cannot see.
 //!
-//! None of this does anything when run. Each question ends in a verdict, for one of the `rules`.
+//! None of this does anything, and most is never run. Each question ends in a verdict, for one of the `rules`.
 
 use crate::receiver::{Here, Through};
 use core::marker::PhantomData;
@@ -44,6 +44,11 @@ pub const fn inspect<T>(value: T, _check: fn(&T)) -> T {
     value
 }
 
+/// Never called: lets [`inspect`] see a place that it would be an error to borrow.
+pub const fn referent<'a, T: ?Sized>(_: *const T) -> &'a T {
+    unreachable()
+}
+
 /// `S` behind any number of `Deref`s, as a call would find it.
 pub trait DerefsTo<S: ?Sized, Path> {}
 impl<S: ?Sized> DerefsTo<S, Here> for S {}
@@ -64,9 +69,19 @@ pub fn type_of<T>(_: T) -> PhantomData<T> {
 
 impl<S: ?Sized, T: ?Sized + DerefsTo<S, Path>, Path> Probe<S, T, Path> {
     /// It does.
-    pub fn verdict(self) -> Yes {
-        0
+    pub fn verdict(self) -> <T as Resolved>::Yes {
+        unreachable()
     }
+}
+
+/// Withholds a verdict on a type that an error has left unknown, which would lead anywhere.
+pub trait Resolved {
+    /// [`Yes`].
+    type Yes;
+}
+
+impl<T: ?Sized> Resolved for T {
+    type Yes = Yes;
 }
 
 /// What a [`Probe`] says when the types are unrelated. The inherent method takes precedence.

@@ -86,6 +86,11 @@ rules! {
         label = "its type is a `#[trampoline]` alias",
         note = "wrap the call in `tail!(..)`"
     }
+    InPrimitiveType(No) {
+        message = "this call cannot be guaranteed as it is written, because its module has the name of a type",
+        label = "an open function, which the attribute took for a function of that type",
+        note = "write `self::` before the path"
+    }
     OpenCallee(Yes) {
         message = "this function is not open, so a tail call to it cannot be guaranteed",
         label = "no `#[trampoline]` function has this name here",

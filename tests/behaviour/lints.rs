@@ -157,3 +157,21 @@ fn what_the_marks_rewrite_gives_clippy_no_new_idea() {
     assert_eq!(add(tail_fn!(only_reads), sum, &mut 4), 11);
     assert_eq!((could_be_const([0; 512], 3), starts_with_an_item(|| panic!(), 3)), (1, 2));
 }
+
+#[test]
+fn a_parameter_may_be_a_lock_or_have_no_values() {
+    use std::convert::Infallible;
+    use std::sync::{Mutex, MutexGuard};
+
+    #[tail_recursive]
+    fn count(mut total: MutexGuard<'_, u8>, n: u8) -> u8 {
+        *total += 1;
+        if n == 0 { *total } else { count(total, n - 1) }
+    }
+
+    #[trampoline]
+    type Absurd = fn(Infallible) -> u8;
+
+    let _: Absurd = tail_fn!(|never| match never {});
+    assert_eq!(count(Mutex::new(0).lock().unwrap(), 2), 3);
+}

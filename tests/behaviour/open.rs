@@ -196,3 +196,22 @@ fn a_cycle_crosses_two_crates() {
 
     assert_eq!(on_a_small_stack(|| visit(&mut Counter(0), DEEP)), DEEP);
 }
+
+#[test]
+fn a_plain_function_pointer_is_called_where_it_cannot_be_borrowed() {
+    #[repr(C, packed)]
+    struct Entry(u8, fn(u8) -> u8);
+
+    static mut ENTRY: Entry = Entry(1, |n| n + 1);
+
+    #[trampoline]
+    fn call(entry: Option<&Entry>) -> u8 {
+        match entry {
+            Some(entry) => (entry.1)(entry.0),
+            // SAFETY: nothing writes to it.
+            None => unsafe { (ENTRY.1)(ENTRY.0) },
+        }
+    }
+
+    assert_eq!((call(Some(&Entry(2, |n| n * 3))), call(None)), (6, 2));
+}

@@ -241,3 +241,31 @@ fn a_copied_receiver_leaves_its_owner_free_to_be_an_argument() {
     let mut machine = Machine { code: [Op(1), Op(3)], steps: 0 };
     assert_eq!(on_a_small_stack(|| dispatch(&mut machine)), DEEP);
 }
+
+#[test]
+fn a_required_method_may_return_self_or_come_from_a_macro() {
+    macro_rules! declare_digits {
+        () => {
+            fn digits(&self) -> impl Iterator<Item = u8>;
+        };
+    }
+
+    #[trampoline(open)]
+    trait Number {
+        fn of(n: u8) -> Self;
+        declare_digits!();
+    }
+
+    #[trampoline(open)]
+    impl Number for u8 {
+        fn of(n: u8) -> Self {
+            n
+        }
+
+        fn digits(&self) -> impl Iterator<Item = u8> {
+            [self / 10, self % 10].into_iter()
+        }
+    }
+
+    assert_eq!(u8::of(42).digits().collect::<Vec<_>>(), [4, 2]);
+}

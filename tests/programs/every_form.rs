@@ -45,7 +45,7 @@ impl Stage for Counter {
 #[trampoline]
 pub type Handler = fn(u64, &dyn Stage) -> Option<u64>;
 
-static HANDLERS: [Handler; 2] = [
+pub const HANDLERS: [Handler; 2] = [
     tail_fn!(spill),
     tail_fn!(|n: u64, stage: &dyn Stage| -> Option<u64> { tail!(stage.run(n)) }),
 ];

@@ -32,6 +32,8 @@ pub enum Action {
 pub enum Check {
     OrdinaryCallee,
     OrdinaryValue,
+    /// `str::parse(..)` is in the type, and is not an open function of a module of that name.
+    InPrimitiveType,
     NotMember(usize, Through),
 }
 
@@ -219,6 +221,10 @@ impl Judge<'_> {
             {
                 Action::Check(Check::NotMember(callee, through))
             }
+            _ if is_open && used.tail_call().is_some() && used.in_primitive_type => {
+                Action::Check(Check::InPrimitiveType)
+            }
+
             _ => Action::Keep,
         })
     }

@@ -22,7 +22,7 @@ pub use decide::{Action, Check};
 pub use position::{Position, Tail, Work};
 pub use resolve::{Kind, Through};
 pub use scope::{Binding, Origin, Scope};
-pub use sharing::{Closed, MAX_OPEN_ARITY, Mismatch};
+pub use sharing::{Closed, MAX_OPEN_ARITY, Mismatch, why_closed};
 pub use slots::Slots;
 pub use units::{Runs, TYPED_EXITS, Unit};
 pub use walk::{Site, Visitor, walk};
@@ -58,11 +58,8 @@ struct Facts<'a> {
 pub fn plan(group: &Group) -> Plan {
     let mut errors = item_errors(group);
     let can_be_open = group.open && !matches!(group.home, Home::Associated);
-    let open = group
-        .members
-        .iter()
-        .map(|member| can_be_open && sharing::why_closed(member).is_none())
-        .collect();
+    let open =
+        group.members.iter().map(|member| can_be_open && why_closed(member).is_none()).collect();
     let resolver = Resolver::new(group);
     let mut facts = Facts {
         group,
@@ -108,9 +105,7 @@ fn item_errors(group: &Group) -> Vec<syn::Error> {
         _ if !group.open => return Vec::new(),
         Home::Associated => members.clone().map(diagnostics::lone_method).collect(),
         Home::Free | Home::Closure => (members.clone())
-            .filter_map(|member| {
-                Some(diagnostics::cannot_be_open(member, sharing::why_closed(member)?))
-            })
+            .filter_map(|member| Some(diagnostics::cannot_be_open(member, why_closed(member)?)))
             .collect(),
         Home::Impl(header) if header.trait_path.is_some() => {
             header.invocations.iter().map(diagnostics::macro_in_open_impl).collect()

@@ -44,6 +44,8 @@ pub struct Use {
     pub guard: Option<Ident>,
     /// It has the name of a standard function, which an import may make it.
     pub may_be_standard: bool,
+    /// Its path starts with the name of a primitive type, which a module may have too.
+    pub in_primitive_type: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -112,7 +114,9 @@ impl Visitor for Surveyor<'_> {
             call: call.map(|call| self.facts(call, target, site.scope)),
             tokens: if may_fail { site.expr.to_token_stream() } else { TokenStream::new() },
             guard: site.scope.live_guard().cloned(),
-            may_be_standard: site.marker.is_none()
+            in_primitive_type: call.and_then(|call| call.path()).is_some_and(|function| {
+ function.qself.is_none() && matches!(&syntax::segment_names(&function.path)[..], [ty, _] if types::is_primitive_name(ty)) }),
+may_be_standard: site.marker.is_none()
                 && call.and_then(|call| known::std_function(&call.path()?.path)).is_some(),
         });
         false

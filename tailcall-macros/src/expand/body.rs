@@ -108,7 +108,7 @@ impl<'a> Lowering<'a> {
         let (rt, block, cx) = (&self.rt, label("round"), local("cx"));
         // An arm drops the body's temporaries before the parameters, as a function does.
         let code = quote!(#context match () { () => #body });
-        let call = params::bind(rt, function, values, self.unit.renames_self, code);
+        let call = params::bind(self, function, values, code);
         // A body that always jumps would make a plain `return` unreachable code.
         let result = quote!(if true { #call } else { #rt::unreachable() });
         let finish = if types::is_never(&function.output()) {

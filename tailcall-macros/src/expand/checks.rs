@@ -102,6 +102,10 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
                 .extend(is_not_open(lowering, &path.path, site.scope).as_ref().map(statement));
             false
         }
+        (Check::InPrimitiveType, Some(path)) => {
+            site.hoisted.push(statement(&is_in_primitive_type(&lowering.rt, &path.path)));
+            false
+        }
         (Check::NotMember(member, Through::Module), Some(path)) => {
             site.hoisted.push(statement(&leads_to_module(
                 lowering,
@@ -134,6 +138,19 @@ fn is_not_open(lowering: &Lowering<'_>, path: &Path, scope: &Scope) -> Option<To
     let demand = demand(&rt, "OrdinaryCallee", &twin::is_open(span), span);
 
     (!twin::is_primitive(path)).then(|| twin::look_inside(&rt, path, Some(scope), &demand))
+}
+
+/// A primitive type cannot be looked into, so this asks the enclosing module for one of its name.
+fn is_in_primitive_type(rt: &Runtime<'_>, path: &Path) -> TokenStream {
+    let span = near(syntax::last_ident(path).span());
+    let (module, name) = (generated(&path.segments[0].ident), generated(syntax::last_ident(path)));
+    let (rt, is_open) = (rt.at(span), twin::is_open(span));
+    let demand = demand(&rt, "InPrimitiveType", &quote_spanned!(span=> #name::#is_open), span);
+    quote_spanned! {span=>
+        mod __tailcall_home { pub use super::*; pub fn #module() {} }
+        use #rt::{unmarked as __tailcall_module, unmarked as #name};
+        { use __tailcall_home::#module as __tailcall_module; { use __tailcall_module::*; #demand } }
+    }
 }
 
 /// Imports `name`, which fails if a macro has bound it as a variable, or if a glob in the body
@@ -281,7 +298,10 @@ fn has_other_receiver(rt: &Runtime<'_>, rule: &str, site: Site<'_>) -> bool {
 fn is_not_open_value(rt: &Runtime<'_>, site: Site<'_>) -> bool {
     let Some(call) = Call::of(site.expr) else { return false };
     let may_be_open = match call.callee {
-        Callee::Value(value) => !matches!(syntax::peel(value), Expr::Closure(_)),
+        Callee::Value(value) if is_in_variable(value, site.scope) => true,
+        // It may be an error to borrow a field, if it is packed or in a `static mut`.
+        Callee::Value(value) => !syntax::projections(value)
+            .any(|part| matches!(part, Expr::Closure(_) | Expr::Field(_))),
         _ => call.bare_name().is_some_and(|name| site.scope.is_variable(name)),
     };
     if !may_be_open || call.args.len() > MAX_OPEN_ARITY {
@@ -316,7 +336,12 @@ fn probe_operand(
     }
     if syntax::is_place(operand) || matches!(value, Expr::Macro(_)) {
         // Wrapping a place would move it, so a branch that never runs borrows a copy of it.
-        let inspect = quote_spanned!(span=> #rt::inspect(&#operand, |&#found| #verdict));
+        let borrow = if is_in_variable(operand, site.scope) {
+            quote_spanned!(span=> #rt::referent(&raw const #operand))
+        } else {
+            quote_spanned!(span=> &#operand)
+        };
+        let inspect = quote_spanned!(span=> #rt::inspect(#borrow, |&#found| #verdict));
         let check = quote_spanned!(span=> if false { #inspect; loop {} });
         // Only at the end does a block, of the user's edition, leave temporaries as they were. There
         // the call may never return, and `after` would be unreachable code.
@@ -329,6 +354,12 @@ fn probe_operand(
         *operand = Expr::Verbatim(quote_spanned!(span=> #rt::inspect(#value, |#found| #verdict)));
     }
     true
+}
+
+/// Whether `place` is sure to have an address, which a constant does not.
+fn is_in_variable(place: &Expr, scope: &Scope) -> bool {
+    let root = syntax::projections(place).last().and_then(syntax::as_ident);
+    root.is_some_and(|root| root == "self" || scope.is_variable(root))
 }
 
 fn callee_path(expr: &Expr) -> Option<&ExprPath> {

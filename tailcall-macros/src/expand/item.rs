@@ -46,7 +46,7 @@ pub fn expand(group: &Group, plan: &Plan, container: Container) -> TokenStream {
     let Items { members, mut inside, support, landmarks } = items;
     let landmarks = landmarks.into_iter().map(|member| names::landmark(&group.members[member]));
     inside.extend(quote!(#(const #landmarks: #rt::Yes = 0;)*));
-    inside.extend(open::trait_markers(group, &plan.open));
+    inside.extend(open::trait_markers(group));
     match &group.home {
         Home::Impl(_) if !support.is_empty() => {
             let block = container.fill(TokenStream::new(), members, inside);

@@ -189,8 +189,9 @@ impl Loop {
         let packers = self.arities.iter().map(|&arity| self.define_packer(rt, arity));
         let variables = self.variables.iter().enumerate().map(|(index, Variable { types, .. })| {
             let (name, packer) = (local(format_args!("call{index}")), packer(types.len()));
-            let start = self.is_uniform().then(|| quote!(= #packer(#(#inputs),*)));
-            quote!(let mut #name: #packer<#(#types),*> #start;)
+            // Set apart from its `let`, where Clippy would advise dropping a lock in it early.
+            let start = self.is_uniform().then(|| quote!(#name = #packer(#(#inputs),*);));
+            quote!(let mut #name: #packer<#(#types),*>; #start)
         });
         let slots = self.common.iter().filter(|_| !self.is_uniform()).map(|&slot| slot_local(slot));
         let declarations = quote!(#(#packers)* #(#variables)* #(let mut #slots = #inputs;)*);

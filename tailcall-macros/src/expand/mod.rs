@@ -38,9 +38,9 @@ pub fn attribute(mark: Mark, arguments: TokenStream, tokens: TokenStream) -> Tok
     let item = syn::parse2(fragments::parenthesise(tokens.clone()));
     let expansion = item.and_then(|mut item| match bad_option {
         // After a bad option, other errors may only follow from it.
-        Some(_) => expand(mark, options, item, false),
+        Some(_) => expand(mark, options, item, &tokens, false),
         None => postpone(mark, &options, &arguments, &mut item)
-            .map_or_else(|| expand(mark, options, item, true), Ok),
+            .map_or_else(|| expand(mark, options, item, &tokens, true), Ok),
     });
     let expansion = expansion
         .unwrap_or_else(|error| error.into_compile_error().into_iter().chain(tokens).collect());
@@ -67,9 +67,15 @@ fn postpone(
     Some(quote!(#[cfg(#predicate)] #again #when_true #[cfg(not(#predicate))] #again #when_false))
 }
 
-fn expand(mark: Mark, options: Options, item: Item, reports: bool) -> syn::Result<TokenStream> {
+fn expand(
+    mark: Mark,
+    options: Options,
+    item: Item,
+    tokens: &TokenStream,
+    reports: bool,
+) -> syn::Result<TokenStream> {
     if let (Mark::Trampoline, Item::Type(alias)) = (mark, &item) {
-        return value::alias(&options.runtime, alias);
+        return value::alias(&options.runtime, alias.clone(), tokens);
     }
     let (group, container) = Group::read(mark, options, item)?;
     let plan = analysis::plan(&group);

@@ -99,7 +99,7 @@ pub fn pointer(name: &Ident) -> Ident {
 
 /// The hidden method that stands for a trait method which cannot be open.
 pub fn closed(name: &Ident) -> Ident {
-    format_ident!("__{}_cannot_be_open_as_in_the_trait", name, span = near(name.span()))
+    format_ident!("__{}_with_this_attribute", name, span = near(name.span()))
 }
 
 /// The hidden function that takes a method's receiver as an argument, as a pointer needs.

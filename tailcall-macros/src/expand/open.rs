@@ -9,6 +9,7 @@ use super::names::{self, Runtime, generated, local};
 use super::params::{self, Signature};
 use super::paths::{allow_deprecated, call_as, own_path, sibling_path, turbofish};
 use super::{exit, pointer, twin};
+use crate::analysis::{Closed, why_closed};
 use crate::model::{Function, Group, Home, Types, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -155,8 +156,9 @@ fn step_as(
     let signature =
         header.signature(&rt, Some(&generated(&function.sig.safety)), &step_name(group, function));
     let (attributes, vis) = (hidden_attributes(group, function), generated(&function.vis));
-    // A default keeps the step out of rustc's list of what an impl lacks, but needs sized parameters.
-    if function.body.is_none() && function.param_types().any(|ty| types::holds_self(&ty)) {
+    // A default keeps the step out of rustc's list of what an impl lacks, but needs sized values.
+    let mut values = function.param_types().chain([function.output()]);
+    if function.body.is_none() && values.any(|ty| types::holds_self(&ty)) {
         let signature = signature.declared();
         return quote!(#attributes #signature;);
     }
@@ -198,12 +200,21 @@ pub fn leaf(group: &Group, member: usize) -> TokenStream {
 
 /// Methods that keep an impl from overriding a method and not its step. An impl with no mark lacks
 /// the first, and one that closes an open method has one that its trait does not.
-pub fn trait_markers(group: &Group, open: &[bool]) -> Option<TokenStream> {
+pub fn trait_markers(group: &Group) -> Option<TokenStream> {
     let is_open_trait = group.open && group.home.trait_path().is_some();
     is_open_trait.then(|| {
-        let body = if matches!(group.home, Home::Trait(_)) { quote!(;) } else { quote!({}) };
-        let closed = group.members.iter().zip(open).filter(|(_, open)| !**open);
-        let closed = closed.map(|(member, _)| names::closed(member.ident()));
+        let is_trait = matches!(group.home, Home::Trait(_));
+        let body = if is_trait { quote!(;) } else { quote!({}) };
+        // Where its signature is what closes a method, rustc has already compared the two.
+        let may_differ = |member: &Function| {
+            member.boxed_output.is_some()
+                || matches!(why_closed(member), Some(Closed::Attribute(_)))
+        };
+        let closed = group
+            .members
+            .iter()
+            .filter(|member| why_closed(member).is_some() && (is_trait || may_differ(member)));
+        let closed = closed.map(|member| names::closed(member.ident()));
         quote! {
             #[doc(hidden)] fn __mark_this_impl_and_its_trait_trampoline_open(&self) #body
             #(#[doc(hidden)] fn #closed(&self) {})*

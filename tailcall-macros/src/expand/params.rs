@@ -1,7 +1,8 @@
 //! Takes parameters in under plain names, and binds the user's patterns to them again.
 
-use super::names::{self, Runtime, generated, local};
-use crate::model::{Function, Mark, syntax, types};
+use super::body::Lowering;
+use super::names::{self, generated, local};
+use crate::model::{Function, Home, Mark, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
@@ -38,8 +39,8 @@ pub fn redefine(
                 }
                 typed.attrs.iter_mut().for_each(relax_expectation);
                 // Clippy takes `mut` as a reason to pass a large value.
-                let is_mutable = matches!(&*typed.pat, Pat::Ident(pat) if pat.mutability.is_some());
-                let mutability = is_mutable.then(|| Token![mut](names::near(name.span())));
+                let mutability =
+                    is_mutable(&typed.pat).then(|| Token![mut](names::near(name.span())));
                 *typed.pat = Pat::Verbatim(quote!(#mutability #name));
             }
         }
@@ -118,12 +119,13 @@ pub fn block_like(function: &Function, code: TokenStream) -> Block {
 
 /// Binds each parameter around `code` as a call would, so that they drop in a call's order.
 pub fn bind(
-    rt: &Runtime<'_>,
+    lowering: &Lowering<'_>,
     function: &Function,
     values: &[TokenStream],
-    renames_self: bool,
     code: TokenStream,
 ) -> TokenStream {
+    let (rt, renames_self) = (&lowering.rt, lowering.unit.renames_self);
+    let in_closure = matches!(lowering.group.home, Home::Closure);
     // Clippy would call the plain binding of a name that starts with `_` useless, hence `after`.
     let bind_one = |code, (index, (input, value)): (usize, (&FnArg, &TokenStream))| match input {
         FnArg::Receiver(syn::Receiver { mutability, self_token, .. }) if renames_self => {
@@ -142,16 +144,24 @@ pub fn bind(
             };
             let is_silent = name.to_string().starts_with('_');
             let value = if is_silent { quote!(#rt::after((), #value)) } else { value.clone() };
-            // Lints treat the variable of an `if let` as they do a parameter. But it would accept
-            // `None`, it takes no attribute, and a `const fn` cannot tell that it moves the value.
-            if syntax::is_capitalised(&name) || !attrs.is_empty() || function.is_const() {
-                quote!(#(#attrs)* let #pat = #value; #code)
+            // Unlike a `let`, an `if let` draws `unused_assignments`, and Clippy does not count its name
+            // among the locals around a closure. The tuple keeps an empty type from being reported.
+
+            // But it accepts `None`, takes no attribute, and hides the move from a `const fn`.
+            let is_possible =
+                !syntax::is_capitalised(&name) && attrs.is_empty() && !function.is_const();
+            if is_possible && (in_closure || is_mutable(pat)) {
+                quote!(if let (#pat,) = (#value,) { #code } else { #rt::unreachable() })
             } else {
-                quote!(if let #pat = #value { #code } else { #rt::unreachable() })
+                quote!(#(#attrs)* let #pat = #value; #code)
             }
         }
     };
     function.sig.inputs.iter().zip(values).enumerate().rev().fold(code, bind_one)
+}
+
+fn is_mutable(pattern: &Pat) -> bool {
+    matches!(pattern, Pat::Ident(variable) if variable.mutability.is_some())
 }
 
 /// A parameter's type as a local's annotation. Each call may give it other lifetimes.

@@ -82,7 +82,8 @@ pub fn import(
 }
 
 pub fn is_primitive(path: &Path) -> bool {
-    is_bare(path) && types::is_primitive_name(&syntax::name(syntax::last_ident(path)))
+    let name = syntax::name(syntax::last_ident(path));
+    is_bare(path) && (types::is_primitive_name(&name) || name == "f16" || name == "f128")
 }
 
 fn is_bare(path: &Path) -> bool {

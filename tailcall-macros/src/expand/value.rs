@@ -14,15 +14,25 @@ use syn::{
     ReturnType, Type, TypeParamBound, parse_quote,
 };
 
-/// Expands `#[trampoline] type`.
-pub fn alias(runtime: &Path, written: &ItemType) -> syn::Result<TokenStream> {
+/// Expands `#[trampoline] type`. Only the item's untouched `tokens` print with the user's spacing.
+pub fn alias(
+    runtime: &Path,
+    mut alias: ItemType,
+    tokens: &TokenStream,
+) -> syn::Result<TokenStream> {
     let mut steps = Steps { rt: Runtime(runtime), borrowed_for: None, found: false };
-    let mut alias = written.clone();
     steps.visit_type_mut(&mut alias.ty);
     if !steps.found {
-        return Err(diagnostics::bad_alias(&written.ty));
+        return Err(diagnostics::bad_alias(&alias.ty));
     }
-    Ok(quote!(#[cfg(doc)] #written #[cfg(not(doc))] #alias))
+    // Rustdoc has to be given the real type, since it checks the constants that have it.
+    let text = tokens.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    let written = &text[text.rfind(&format!("type {}", alias.ident)).unwrap_or(0)..];
+    let note = format!(
+        "Written `#[trampoline] {written}`. Make one with `tail_fn!`, and call it with `tail!`."
+    );
+    alias.attrs.push(parse_quote!(#[cfg_attr(doc, doc = "", doc = #note)]));
+    Ok(alias.into_token_stream())
 }
 
 /// Replaces each outermost function type with the type of its step.

@@ -11,7 +11,7 @@ const SCALARS: &[&str] = &[
 ];
 
 pub fn is_primitive_name(name: &str) -> bool {
-    matches!(name, "str" | "f16" | "f128") || SCALARS.contains(&name)
+    name == "str" || SCALARS.contains(&name)
 }
 
 pub fn peel(mut ty: &Type) -> &Type {
@@ -186,8 +186,10 @@ pub fn has_impl_trait(ty: &Type) -> bool {
     syntax::mentions(ty, "impl")
 }
 
-/// Whether `Self` is in the type, and not directly behind a reference, so may have to be sized.
+/// Whether `Self` is in the type, and not directly behind a pointer, so may have to be sized.
 pub fn holds_self(ty: &Type) -> bool {
-    let shape = shape(ty).replace("& Self", "").replace("& mut Self", "").replace("Self ::", "");
+    let harmless =
+        ["& Self", "& mut Self", "Self ::", "Box < Self >", "Rc < Self >", "Arc < Self >"];
+    let shape = harmless.iter().fold(shape(ty), |shape, harmless| shape.replace(harmless, ""));
     shape.split(' ').any(|word| word.trim_matches(|mark: char| !mark.is_alphanumeric()) == "Self")
 }

@@ -97,6 +97,22 @@ fn named_as_its_module(by_path: bool) -> u64 {
     eval::<1, u8>() //~ not open
 }
 
+mod str {
+    #[tailcall_runtime::trampoline]
+    pub fn skip(n: u64) -> u64 {
+        n
+    }
+}
+
+#[trampoline]
+fn module_named_as_a_type(text: &str) -> u64 {
+    match text.len() {
+        0 => u64::from(true),
+        1 => self::str::skip(1),
+        _ => str::skip(2), //~ write `self::` before the path
+    }
+}
+
 #[trampoline]
 type Shared = dyn Fn(u64) -> u64;
 

@@ -38,7 +38,7 @@ impl Stage for u16 {
     overrides!(); //~ have the macro generate the whole marked `impl`
 }
 
-#[trampoline(open)] //~ `__provided_cannot_be_open_as_in_the_trait` is not a member
+#[trampoline(open)] //~ `__provided_with_this_attribute` is not a member
 impl Stage for u32 {
     fn required(&self) {}
 

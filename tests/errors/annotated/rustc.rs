@@ -96,6 +96,11 @@ fn misspelled(n: u64) -> u64 {
     1 + opend(n) //~ cannot find function `opend`
 }
 
+#[trampoline]
+fn no_such_field(pair: (fn(), fn())) {
+    (pair.2)() //~ no field `2`
+}
+
 struct Counter;
 
 #[trampoline(open)]
