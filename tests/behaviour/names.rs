@@ -122,10 +122,18 @@ fn f16(n: u64) -> u64 {
 
 #[trampoline]
 fn f128(n: u64) -> u64 {
-    f16(n)
+    f16(cfg(diagnostic(n)))
+}
+
+fn cfg(n: u64) -> u64 {
+    n
+}
+
+fn diagnostic(n: u64) -> u64 {
+    n
 }
 
 #[test]
-fn an_open_function_may_have_the_name_of_an_unstable_primitive_type() {
+fn a_function_may_have_a_name_that_the_compiler_uses() {
     assert_eq!(on_a_small_stack(|| f16(DEEP)), 0);
 }

@@ -115,3 +115,9 @@ pub fn is_lower_case_type(name: &str) -> bool {
     types::is_primitive_name(name)
         || name.strip_prefix("c_").is_some_and(|rest| c_types.split(' ').any(|known| known == rest))
 }
+
+/// Whether importing `name` alone would also find a type, crate, tool or attribute, and fail.
+pub fn is_built_in(name: &str) -> bool {
+    let others = "f16 f128 core std clippy diagnostic miri rust_analyzer rustfmt bench cfg";
+    types::is_primitive_name(name) || others.split(' ').any(|known| known == name)
+}

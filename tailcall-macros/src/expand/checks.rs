@@ -98,8 +98,7 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
     match (check, path) {
         (Check::OrdinaryValue, _) => is_not_open_value(&lowering.rt, site),
         (Check::OrdinaryCallee, Some(path)) => {
-            site.hoisted
-                .extend(is_not_open(lowering, &path.path, site.scope).as_ref().map(statement));
+            site.hoisted.push(statement(&is_not_open(&lowering.rt, &path.path, site.scope)));
             false
         }
         (Check::InPrimitiveType, Some(path)) => {
@@ -132,25 +131,25 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
     }
 }
 
-fn is_not_open(lowering: &Lowering<'_>, path: &Path, scope: &Scope) -> Option<TokenStream> {
+fn is_not_open(rt: &Runtime<'_>, path: &Path, scope: &Scope) -> TokenStream {
     let span = near(syntax::last_ident(path).span());
-    let rt = lowering.rt.at(span);
-    let demand = demand(&rt, "OrdinaryCallee", &twin::is_open(span), span);
-
-    (!twin::is_primitive(path)).then(|| twin::look_inside(&rt, path, Some(scope), &demand))
+    let rt = rt.at(span);
+    twin::look_inside(
+        &rt,
+        path,
+        Some(scope),
+        &demand(&rt, "OrdinaryCallee", &twin::is_open(span), span),
+    )
 }
 
-/// A primitive type cannot be looked into, so this asks the enclosing module for one of its name.
+/// Looks for a module of the type's name, and for a twin in that.
 fn is_in_primitive_type(rt: &Runtime<'_>, path: &Path) -> TokenStream {
-    let span = near(syntax::last_ident(path).span());
-    let (module, name) = (generated(&path.segments[0].ident), generated(syntax::last_ident(path)));
+    let (name, module) = (syntax::last_ident(path), path.segments[0].ident.clone());
+    let (span, name) = (near(name.span()), generated(name));
     let (rt, is_open) = (rt.at(span), twin::is_open(span));
     let demand = demand(&rt, "InPrimitiveType", &quote_spanned!(span=> #name::#is_open), span);
-    quote_spanned! {span=>
-        mod __tailcall_home { pub use super::*; pub fn #module() {} }
-        use #rt::{unmarked as __tailcall_module, unmarked as #name};
-        { use __tailcall_home::#module as __tailcall_module; { use __tailcall_module::*; #demand } }
-    }
+    let inside = twin::look_inside(&rt, &module.into(), None, &demand);
+    quote_spanned!(span=> use #rt::unmarked as #name; #inside)
 }
 
 /// Imports `name`, which fails if a macro has bound it as a variable, or if a glob in the body

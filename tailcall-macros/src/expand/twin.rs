@@ -5,8 +5,8 @@
 
 use super::checks;
 use super::names::{generated, near};
-use crate::analysis::{Origin, Scope};
-use crate::model::{syntax, types};
+use crate::analysis::{Origin, Scope, known};
+use crate::model::syntax;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::Path;
@@ -68,22 +68,25 @@ pub fn import(
     let name = syntax::last_ident(path);
     let (span, copy) = (near(name.span()), generated(name));
     // An item of the body hides an outer function, but would let that function's twin show through.
+    let mut home = None;
     let source = match scope.filter(|_| is_bare(path)).and_then(|scope| scope.origin(name)) {
         Some(Origin::UnmarkedFunction) => quote!(#rt::unmarked),
         Some(Origin::Import(source)) => generated(source),
-        // An import of `char` would be ambiguous, though a path through it is not.
-        None if is_primitive(path) => quote_spanned!(span=> self::#copy),
+        // An import of `char` would be ambiguous, and one of `self::char` may find nothing. The glob
+        // is for these names alone, since one at every call would take quadratic time.
+        None if is_bare(path) && known::is_built_in(&syntax::name(name)) => {
+            home = Some(
+                quote_spanned!(span=> mod __tailcall_home { pub use super::*; pub fn #copy() {} }),
+            );
+            quote_spanned!(span=> __tailcall_home::#copy)
+        }
         None => generated(&syntax::without_arguments(path)),
     };
     quote_spanned!(span=> {
+        #home
         use #rt::unmarked as __tailcall_callee;
         { use #source as __tailcall_callee; { #code } }
     })
-}
-
-pub fn is_primitive(path: &Path) -> bool {
-    let name = syntax::name(syntax::last_ident(path));
-    is_bare(path) && (types::is_primitive_name(&name) || name == "f16" || name == "f128")
 }
 
 fn is_bare(path: &Path) -> bool {
