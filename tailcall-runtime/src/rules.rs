@@ -107,20 +107,20 @@ rules! {
 )]
 pub trait VisibleCall {}
 
-/// The step of an open function that takes `N` arguments.
-pub struct Takes<const N: usize, Step>(pub Step);
+/// A step or a call that has `N` arguments.
+pub struct Counted<const N: usize, T>(pub T);
 
 /// Compares the two numbers, which rustc would count with the step's own parameter.
 #[diagnostic::on_unimplemented(
     message = "wrong number of arguments: this function takes {TAKES}, and the call has {GIVEN}",
     label = "expected {TAKES}, found {GIVEN}"
 )]
-pub trait ArgumentCount<const TAKES: usize, const GIVEN: usize> {
+pub trait ArgumentCount<const TAKES: usize, const GIVEN: usize>: Sized {
     /// `Step`, by a name that stays unresolved if they differ.
     type Same<Step>;
 
     /// The step. `Self` comes last, or inference would take one number for the other.
-    fn step<Step>(function: Takes<TAKES, Step>, call: Self) -> Self::Same<Step>;
+    fn step<Step>(function: Counted<TAKES, Step>, call: Counted<GIVEN, Self>) -> Self::Same<Step>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -128,7 +128,7 @@ impl<const N: usize> ArgumentCount<N, N> for ThisCall {
     type Same<Step> = Step;
 
     #[inline(always)]
-    fn step<Step>(function: Takes<N, Step>, _: Self) -> Step {
+    fn step<Step>(function: Counted<N, Step>, _: Counted<N, Self>) -> Step {
         function.0
     }
 }

@@ -42,10 +42,9 @@ impl<'a> Deferring<'a> {
         let (rt, args) = (&self.rt, self.call.args);
         let mut count = Literal::usize_unsuffixed(args.len());
         count.set_span(self.span);
-        let (arity, step) = (
-            self.arity(args.len()),
-            quote_spanned!(self.span=> <_ as #rt::ArgumentCount<_, #count>>::step(#pointer, #rt::ThisCall(()))),
-        );
+        let given = quote_spanned!(self.span=> #rt::Counted::<#count, _>(#rt::ThisCall(())));
+        let step = quote_spanned!(self.span=> #rt::ArgumentCount::step(#pointer, #given));
+        let arity = self.arity(args.len());
         quote_spanned!(self.span=> #arity::pointer(#step).with(#args))
     }
 

@@ -63,7 +63,7 @@ pub fn define(group: &Group, function: &Function) -> TokenStream {
     let (count, holder) = (function.arity(), group.home.has_free_members().then(|| quote!(self)));
     quote! { #adapter #attributes
         #[inline(always)]
-        #vis #constness #safety fn #name #early(#holder) -> #rt::Takes<#count, #pointer> #bounds { #rt::Takes(#step) }
+        #vis #constness #safety fn #name #early(#holder) -> #rt::Counted<#count, #pointer> #bounds { #rt::Counted(#step) }
     }
 }
 
