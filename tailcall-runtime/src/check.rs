@@ -1,6 +1,7 @@
 //! Asks the compiler about types and names, which a macro cannot see.
 //!
-//! None of this does anything, and most is never run. Each question ends in a verdict, for one of the `rules`.
+//! None of this does anything, and most is never run. Each question ends in a verdict, for one of
+//! the `rules`.
 
 use crate::receiver::{Here, Through};
 use core::marker::PhantomData;

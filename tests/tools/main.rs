@@ -97,8 +97,9 @@ fn rustdoc_shows_signatures_as_written_and_nothing_hidden() {
     for name in
         ["index.html", "all.html", "struct.Counter.html", "trait.Stage.html", "parity/index.html"]
     {
-        let text = page(name).to_lowercase();
-        assert!(!text.contains("tailcall") && !text.contains("trampoline_"), "{name}: {text}");
+        // An alias quotes the attribute that the user wrote.
+        let text = page(name).to_lowercase().replace("written #[trampoline] type", "");
+        assert!(!text.contains("tailcall") && !text.contains("trampoline"), "{name}: {text}");
     }
 }
 

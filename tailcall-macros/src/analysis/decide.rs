@@ -224,7 +224,6 @@ impl Judge<'_> {
             _ if is_open && used.tail_call().is_some() && used.in_primitive_type => {
                 Action::Check(Check::InPrimitiveType)
             }
-
             _ => Action::Keep,
         })
     }

@@ -106,6 +106,7 @@ impl Visitor for Surveyor<'_> {
             && name.is_some_and(|name| self.resolver.member(name).is_some());
         let may_fail =
             !is_outside || site.marker.is_some() || (call.is_some() && site.position.is_tail());
+        let qualifier = call.and_then(|call| syntax::qualifier(call.path()?));
         self.survey.uses.push(Use {
             target,
             position: site.position,
@@ -114,9 +115,9 @@ impl Visitor for Surveyor<'_> {
             call: call.map(|call| self.facts(call, target, site.scope)),
             tokens: if may_fail { site.expr.to_token_stream() } else { TokenStream::new() },
             guard: site.scope.live_guard().cloned(),
-            in_primitive_type: call.and_then(|call| call.path()).is_some_and(|function| {
- function.qself.is_none() && matches!(&syntax::segment_names(&function.path)[..], [ty, _] if types::is_primitive_name(ty)) }),
-may_be_standard: site.marker.is_none()
+            in_primitive_type: qualifier
+                .is_some_and(|ty| types::is_primitive_name(&syntax::name(&ty.ident))),
+            may_be_standard: site.marker.is_none()
                 && call.and_then(|call| known::std_function(&call.path()?.path)).is_some(),
         });
         false

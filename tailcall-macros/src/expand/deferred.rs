@@ -237,7 +237,7 @@ pub fn pointer_to(
         segment.ident = names::pointer(&segment.ident);
         return quote_spanned!(span=> #path());
     }
-    twin::step(rt, &path.path, scope)
+    twin::Lookup::new(rt, &path, scope).step()
 }
 
 /// Whether evaluating `expr` is sure to change no variable.

@@ -67,10 +67,7 @@ pub fn to_outsider(
         span,
     );
     let ordinary = quote_spanned!(span=> return #rt::inspect(#path, |#found| #same)(#args));
-    twin::import(
-        &rt,
-        &path.path,
-        Some(site.scope),
+    twin::Lookup::new(&rt, path, Some(site.scope)).import(
         &quote_spanned!(span=> __tailcall_callee::__tailcall_choose!({ #open } { #ordinary })),
     )
 }

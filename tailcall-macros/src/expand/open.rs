@@ -206,14 +206,11 @@ pub fn trait_markers(group: &Group) -> Option<TokenStream> {
         let is_trait = matches!(group.home, Home::Trait(_));
         let body = if is_trait { quote!(;) } else { quote!({}) };
         // Where its signature is what closes a method, rustc has already compared the two.
-        let may_differ = |member: &Function| {
-            member.boxed_output.is_some()
-                || matches!(why_closed(member), Some(Closed::Attribute(_)))
-        };
-        let closed = group
-            .members
-            .iter()
-            .filter(|member| why_closed(member).is_some() && (is_trait || may_differ(member)));
+        let closed = group.members.iter().filter(|member| match why_closed(member) {
+            None => false,
+            Some(Closed::Attribute(_)) => true,
+            Some(_) => is_trait || member.boxed_output.is_some(),
+        });
         let closed = closed.map(|member| names::closed(member.ident()));
         quote! {
             #[doc(hidden)] fn __mark_this_impl_and_its_trait_trampoline_open(&self) #body

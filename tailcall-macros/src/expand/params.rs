@@ -144,10 +144,9 @@ pub fn bind(
             };
             let is_silent = name.to_string().starts_with('_');
             let value = if is_silent { quote!(#rt::after((), #value)) } else { value.clone() };
-            // Unlike a `let`, an `if let` draws `unused_assignments`, and Clippy does not count its name
-            // among the locals around a closure. The tuple keeps an empty type from being reported.
-
-            // But it accepts `None`, takes no attribute, and hides the move from a `const fn`.
+            // Unlike a `let`, an `if let` draws `unused_assignments`, and Clippy does not count its
+            // name among the locals around a closure. But it accepts `None`, takes no attribute,
+            // and hides the move from a `const fn`. The tuple keeps an empty type from a warning.
             let is_possible =
                 !syntax::is_capitalised(&name) && attrs.is_empty() && !function.is_const();
             if is_possible && (in_closure || is_mutable(pat)) {

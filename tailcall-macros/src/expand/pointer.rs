@@ -61,9 +61,12 @@ pub fn define(group: &Group, function: &Function) -> TokenStream {
     };
     let (early, pointer) = (generated(&generics), quote!(for<#chain, #late> fn(#(#inputs),*)));
     let (count, holder) = (function.arity(), group.home.has_free_members().then(|| quote!(self)));
-    quote! { #adapter #attributes
+    let returned = quote!(#rt::Counted<#count, #pointer>);
+    quote! {
+        #adapter
+        #attributes
         #[inline(always)]
-        #vis #constness #safety fn #name #early(#holder) -> #rt::Counted<#count, #pointer> #bounds { #rt::Counted(#step) }
+        #vis #constness #safety fn #name #early(#holder) -> #returned #bounds { #rt::Counted(#step) }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::analysis::{Origin, Scope, known};
 use crate::model::syntax;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::Path;
+use syn::ExprPath;
 
 /// The type in a twin whose `pointer` method returns the step.
 pub fn holder(span: Span) -> Ident {
@@ -21,74 +21,72 @@ pub fn is_open(span: Span) -> Ident {
     Ident::new("__TAILCALL_IS_OPEN", span)
 }
 
-/// The step of the function at `path`, which is an error unless it is open.
-pub fn step(rt: &TokenStream, path: &Path, scope: Option<&Scope>) -> TokenStream {
-    let name = syntax::last_ident(path);
-    let (span, turbofish) = (near(name.span()), path.segments.last().map(|last| &last.arguments));
-    let holder = holder(span);
-    let pointer =
-        |holder| quote_spanned!(span=> <#holder as #rt::Holder>::VALUE.pointer #turbofish());
-    if !is_bare(path) {
-        // Unlike a glob, this adds no error to that of a private callee.
-        return import(
-            rt,
-            path,
-            scope,
-            &pointer(quote_spanned!(span=> __tailcall_callee::#holder)),
-        );
+/// The search for one function's twin.
+pub struct Lookup<'a> {
+    rt: &'a TokenStream,
+    function: &'a ExprPath,
+    /// What an item of the body makes a bare name stand for.
+    origin: Option<&'a Origin>,
+    name: &'a Ident,
+    span: Span,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(rt: &'a TokenStream, function: &'a ExprPath, scope: Option<&'a Scope>) -> Self {
+        let name = syntax::last_ident(&function.path);
+        let origin =
+            scope.filter(|_| syntax::is_bare(function)).and_then(|scope| scope.origin(name));
+        Self { rt, function, origin, name, span: near(name.span()) }
     }
-    let (is_item, step) =
-        (checks::is_one_item(rt, name), look_inside(rt, path, scope, &pointer(quote!(#holder))));
-    quote_spanned!(span=> { #is_item #step })
-}
 
-/// For `code` that names an item of the twin. The item comes through a glob, since an unrelated
-/// module may have the function's name.
-pub fn look_inside(
-    rt: &TokenStream,
-    path: &Path,
-    scope: Option<&Scope>,
-    code: &TokenStream,
-) -> TokenStream {
-    let name = syntax::last_ident(path);
-    let (span, copy) = (near(name.span()), generated(name));
-    // With any function of this name, the import succeeds for a typo or a variable too.
-    let stand_in = is_bare(path).then(|| quote_spanned!(span=> use #rt::breakpoint as #copy;));
-    let found = import(rt, path, scope, &quote_spanned!(span=> use __tailcall_callee::*; #code));
-    quote_spanned!(span=> { use #rt::unmarked::*; #stand_in #found })
-}
-
-/// For `code` that names the twin, as `__tailcall_callee`.
-pub fn import(
-    rt: &TokenStream,
-    path: &Path,
-    scope: Option<&Scope>,
-    code: &TokenStream,
-) -> TokenStream {
-    let name = syntax::last_ident(path);
-    let (span, copy) = (near(name.span()), generated(name));
-    // An item of the body hides an outer function, but would let that function's twin show through.
-    let mut home = None;
-    let source = match scope.filter(|_| is_bare(path)).and_then(|scope| scope.origin(name)) {
-        Some(Origin::UnmarkedFunction) => quote!(#rt::unmarked),
-        Some(Origin::Import(source)) => generated(source),
-        // An import of `char` would be ambiguous, and one of `self::char` may find nothing. The glob
-        // is for these names alone, since one at every call would take quadratic time.
-        None if is_bare(path) && known::is_built_in(&syntax::name(name)) => {
-            home = Some(
-                quote_spanned!(span=> mod __tailcall_home { pub use super::*; pub fn #copy() {} }),
-            );
-            quote_spanned!(span=> __tailcall_home::#copy)
+    /// The function's step, which is an error unless it is open.
+    pub fn step(&self) -> TokenStream {
+        let Self { rt, function, name, span, .. } = *self;
+        let (holder, turbofish) =
+            (holder(span), function.path.segments.last().map(|last| &last.arguments));
+        let pointer =
+            |holder| quote_spanned!(span=> <#holder as #rt::Holder>::VALUE.pointer #turbofish());
+        if !syntax::is_bare(function) {
+            // Unlike a glob, this adds no error to that of a private callee.
+            return self.import(&pointer(quote_spanned!(span=> __tailcall_callee::#holder)));
         }
-        None => generated(&syntax::without_arguments(path)),
-    };
-    quote_spanned!(span=> {
-        #home
-        use #rt::unmarked as __tailcall_callee;
-        { use #source as __tailcall_callee; { #code } }
-    })
-}
+        let (is_item, step) =
+            (checks::is_one_item(rt, name), self.look_inside(&pointer(quote!(#holder))));
+        quote_spanned!(span=> { #is_item #step })
+    }
 
-fn is_bare(path: &Path) -> bool {
-    path.segments.len() == 1 && path.leading_colon.is_none()
+    /// For `code` that names an item of the twin. The item comes through a glob, since an
+    /// unrelated module may have the function's name.
+    pub fn look_inside(&self, code: &TokenStream) -> TokenStream {
+        let (rt, span, name) = (self.rt, self.span, generated(self.name));
+        // With any function of this name, the import succeeds for a typo or a variable too.
+        let stand_in = syntax::is_bare(self.function)
+            .then(|| quote_spanned!(span=> use #rt::breakpoint as #name;));
+        let found = self.import(&quote_spanned!(span=> use __tailcall_callee::*; #code));
+        quote_spanned!(span=> { use #rt::unmarked::*; #stand_in #found })
+    }
+
+    /// For `code` that names the twin, as `__tailcall_callee`.
+    pub fn import(&self, code: &TokenStream) -> TokenStream {
+        let Self { rt, function, origin, name, span } = *self;
+        let (home, source) = match origin {
+            // An item of the body hides an outer function, but would let its twin show through.
+            Some(Origin::UnmarkedFunction) => (None, quote!(#rt::unmarked)),
+            Some(Origin::Import(source)) => (None, generated(source)),
+            // An import of `char` would be ambiguous, and one of `self::char` may find nothing.
+            // The glob is for these names alone: one at every call would take quadratic time.
+            None if syntax::is_bare(function) && known::is_built_in(&syntax::name(name)) => {
+                let name = generated(name);
+                let items = quote_spanned!(span=> pub use super::*; pub fn #name() {});
+                let home = quote_spanned!(span=> mod __tailcall_home { #items });
+                (Some(home), quote_spanned!(span=> __tailcall_home::#name))
+            }
+            None => (None, generated(&syntax::without_arguments(&function.path))),
+        };
+        quote_spanned!(span=> {
+            #home
+            use #rt::unmarked as __tailcall_callee;
+            { use #source as __tailcall_callee; { #code } }
+        })
+    }
 }

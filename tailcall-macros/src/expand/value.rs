@@ -26,7 +26,7 @@ pub fn alias(
         return Err(diagnostics::bad_alias(&alias.ty));
     }
     // Rustdoc has to be given the real type, since it checks the constants that have it.
-    let text = tokens.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = syntax::text(tokens);
     let written = &text[text.rfind(&format!("type {}", alias.ident)).unwrap_or(0)..];
     let note = format!(
         "Written `#[trampoline] {written}`. Make one with `tail_fn!`, and call it with `tail!`."

@@ -17,7 +17,7 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
     match (check, path) {
         (Check::OrdinaryValue, _) => is_not_open_value(&lowering.rt, site),
         (Check::OrdinaryCallee, Some(path)) => {
-            site.hoisted.push(statement(&is_not_open(&lowering.rt, &path.path, site.scope)));
+            site.hoisted.push(statement(&is_not_open(&lowering.rt, &path, site.scope)));
             false
         }
         (Check::InPrimitiveType, Some(path)) => {
@@ -50,24 +50,20 @@ pub fn confirm_ordinary(lowering: &mut Lowering<'_>, check: Check, site: Site<'_
     }
 }
 
-fn is_not_open(rt: &Runtime<'_>, path: &Path, scope: &Scope) -> TokenStream {
-    let span = near(syntax::last_ident(path).span());
+fn is_not_open(rt: &Runtime<'_>, function: &ExprPath, scope: &Scope) -> TokenStream {
+    let span = near(syntax::last_ident(&function.path).span());
     let rt = rt.at(span);
-    twin::look_inside(
-        &rt,
-        path,
-        Some(scope),
-        &demand(&rt, "OrdinaryCallee", &twin::is_open(span), span),
-    )
+    let demand = demand(&rt, "OrdinaryCallee", &twin::is_open(span), span);
+    twin::Lookup::new(&rt, function, Some(scope)).look_inside(&demand)
 }
 
 /// Looks for a module of the type's name, and for a twin in that.
 fn is_in_primitive_type(rt: &Runtime<'_>, path: &Path) -> TokenStream {
-    let (name, module) = (syntax::last_ident(path), path.segments[0].ident.clone());
+    let (name, module) = (syntax::last_ident(path), &path.segments[0].ident);
     let (span, name) = (near(name.span()), generated(name));
     let (rt, is_open) = (rt.at(span), twin::is_open(span));
     let demand = demand(&rt, "InPrimitiveType", &quote_spanned!(span=> #name::#is_open), span);
-    let inside = twin::look_inside(&rt, &module.into(), None, &demand);
+    let inside = twin::Lookup::new(&rt, &syn::parse_quote!(#module), None).look_inside(&demand);
     quote_spanned!(span=> use #rt::unmarked as #name; #inside)
 }
 
