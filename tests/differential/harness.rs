@@ -3,10 +3,15 @@
 //! What programs use is associated with a type, since an open function may end in such a call.
 
 use std::cell::RefCell;
+use std::fmt::Debug;
+use std::ops::{Deref, Index};
+use std::time::Duration;
 
 const DEEP: u64 = 30_000;
 const SMALL_STACK: usize = 128 << 10;
 const BIG_STACK: usize = 512 << 20;
+/// A sound program ends in milliseconds.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Enters the member with the given number, modulo their count, for a chain of the given length.
 type Run = fn(u64, u64) -> String;
@@ -51,6 +56,61 @@ impl Log {
     pub fn check(fuel: u64) -> Result<u64, u32> {
         if Self::stop(fuel) { Err(fuel as u32) } else { Ok(fuel) }
     }
+
+    pub fn choose<T>(options: &[T; 2]) -> &T {
+        &options[usize::from(Self::coin())]
+    }
+
+    /// The result of `work`, or the message of its panic.
+    pub fn outcome<T: Debug>(work: impl FnOnce() -> T + std::panic::UnwindSafe) -> String {
+        match std::panic::catch_unwind(work) {
+            Ok(result) => format!("{result:?}"),
+            Err(panic) => {
+                let message = (panic.downcast_ref::<&str>(), panic.downcast_ref::<String>());
+                // Any attribute may change the spacing of the source that a message quotes.
+                format!("{message:?}").replace(' ', "")
+            }
+        }
+    }
+}
+
+/// Lets a method log which receiver it got.
+pub trait Numbered: Sync {
+    fn number(&self) -> u64;
+}
+
+/// A wrapper that logs each time it is dereferenced or indexed.
+pub struct Logged<T> {
+    inner: T,
+}
+
+impl<T> Logged<T> {
+    pub const fn new(inner: T) -> Self {
+        Self { inner }
+    }
+}
+
+impl<T> Deref for Logged<T> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        Log::note(2);
+        &self.inner
+    }
+}
+
+impl<T> Index<usize> for Logged<[T; 2]> {
+    type Output = T;
+    fn index(&self, index: usize) -> &T {
+        Log::note(3);
+        &self.inner[index]
+    }
+}
+
+/// The markers as plain Rust.
+pub mod unmarked {
+    macro_rules! tail { ($($call:tt)*) => { return $($call)* } }
+    macro_rules! tail_fn { ($($function:tt)*) => { $($function)* } }
+    pub(crate) use {tail, tail_fn};
 }
 
 /// A value that logs its drop. It fits a register, as `become` needs.
@@ -99,6 +159,11 @@ fn observe(name: &str, run: Run, stack: usize) -> Vec<(String, u64, u64)> {
 }
 
 pub fn compare(plain: Run, marked: Run, with_become: Option<Run>) {
+    std::thread::spawn(|| {
+        std::thread::sleep(PATIENCE);
+        eprintln!("the program does not end");
+        std::process::exit(1);
+    });
     let marked = observe("marked", marked, SMALL_STACK);
     for (plain, marked) in observe("plain", plain, BIG_STACK).iter().zip(&marked) {
         assert_eq!(plain.0, marked.0, "the results differ");

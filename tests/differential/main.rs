@@ -1,114 +1,101 @@
-//! Random programs must compute the same marked as unmarked, and be refused once a call is moved
-//! out of tail position.
+//! Random programs must compute the same marked as unmarked, or be refused where that cannot hold.
 //!
 //! - `TAILCALL_PROGRAMS=n` sets how many programs each test makes.
 //! - `TAILCALL_SEED=n` is the seed of the first. The others count up from it.
 //! - `TAILCALL_BECOME=1` also compares the order of drops with that of the unstable `become`.
 
+mod bench;
 mod body;
+mod hazards;
+mod judge;
 mod program;
+mod settings;
 mod source;
 
+use bench::Bench;
+use hazards::Hazard;
+use judge::{Expectation, Trial, judge};
 use program::{Dialect, MISPLACED, Program};
+use settings::{PROGRAMS_PER_FILE, seeds, with_become};
 use source::Source;
-use std::env;
-use tailcall_tests::package::{Build, Package, RUNTIME};
-
-/// Enough to spread the cost of starting rustc, while its memory stays small.
-const PROGRAMS_PER_FILE: usize = 70;
 
 #[test]
 fn marked_programs_agree_with_unmarked_ones() {
-    let package = package("agree");
-    for programs in programs().chunks(PROGRAMS_PER_FILE) {
-        let mut source = Source::new(with_become());
-        let mut arms = String::new();
-        for program in programs {
-            let seed = program.seed;
-            let mut modules = program.render(Dialect::Plain) + &program.render(Dialect::Marked);
-            let mut reference = "None".to_owned();
-            if with_become() && program.has_one_signature() {
-                modules += &program.render(Dialect::Become);
-                reference = format!("Some(become_{seed}::run)");
-            }
-            source.push_program(seed, &modules);
-            arms += &format!(
-                "\"{seed}\" => compare(plain_{seed}::run, marked_{seed}::run, {reference}),\n"
-            );
-        }
-        source.push_main(&format!(
-            "match &*std::env::args().nth(1).unwrap() {{\n{arms}_ => panic!(\"no such seed\"),\n}}"
-        ));
-
-        let build = build(&package, &source);
-        if let Some(error) = build.messages.first() {
-            let seed = error.lines.iter().find_map(|&line| source.seed_at(line));
-            source.fail(&package, seed.unwrap_or(programs[0].seed), &error.text);
-        }
-        // One process each, since a stack overflow aborts.
-        for program in programs {
-            let run = build.program().arg(program.seed.to_string()).output().unwrap();
-            if !run.status.success() {
-                let problem = format!("{}\n{}", run.status, String::from_utf8_lossy(&run.stderr));
-                source.fail(&package, program.seed, &problem);
-            }
-        }
-    }
+    let trial = |program: Program| Trial {
+        kind: "random program".to_owned(),
+        details: format!("{:?}", program.form),
+        seed: program.seed,
+        plain: program.render(Dialect::Plain),
+        marked: program.render(Dialect::Marked),
+        with_become: (with_become() && program.has_one_signature())
+            .then(|| program.render(Dialect::Become)),
+        expectation: Expectation::Agrees,
+    };
+    let mut bench = Bench::new("agree");
+    judge(&mut bench, &programs().into_iter().map(trial).collect::<Vec<_>>());
+    bench.assert_no_failures();
 }
 
 #[test]
 fn a_call_outside_tail_position_is_an_error_on_its_line() {
-    let package = package("refuse");
+    let mut bench = Bench::new("refuse");
     for programs in programs().chunks(PROGRAMS_PER_FILE) {
-        let mut source = Source::new(false);
-        for program in programs {
-            source.push_program(program.seed, &program.render_with_misplaced_call());
-        }
+        let modules: Vec<_> = programs.iter().map(Program::render_with_misplaced_call).collect();
+        let mut source = Source::new();
+        source.push(&modules.concat());
         source.push_main("");
 
-        let errors = build(&package, &source).messages;
-        if let Some(error) = errors.iter().find(|error| error.text.contains("panicked")) {
-            let seed = error.lines.iter().find_map(|&line| source.seed_at(line));
-            source.fail(&package, seed.unwrap_or(programs[0].seed), &error.text);
-        }
+        let errors = bench.build(&source).messages;
+        let panic = errors.iter().find(|error| error.text.contains("panicked"));
+        assert!(panic.is_none(), "{panic:#?}");
         let lines = source.lines_with(MISPLACED);
         assert_eq!(lines.len(), programs.len(), "each program has one misplaced call");
-        for (program, line) in programs.iter().zip(lines) {
+        for ((program, module), line) in programs.iter().zip(&modules).zip(lines) {
             // Ours name the way out, so that a chance type error does not pass for one.
             let mut on_line = errors.iter().filter(|error| error.lines.contains(&line));
             if !on_line.any(|error| error.advice.contains("non_tail!")) {
-                let problem = format!("the call on line {line} was not refused");
-                source.fail(&package, program.seed, &problem);
+                bench.fail("misplaced call", program.seed, module, "the call was not refused");
             }
         }
     }
+    bench.assert_no_failures();
 }
 
-fn package(name: &str) -> Package {
-    let package =
-        Package::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/differential"), name, 2024, RUNTIME);
-    package.write("src/harness.rs", include_str!("harness.rs"));
-    package
+#[test]
+fn a_rival_of_the_same_name_is_called_or_refused() {
+    try_hazards("rivals", hazards::rivals::HAZARDS);
 }
 
-fn build(package: &Package, source: &Source) -> Build {
-    package.build_with(
-        package.cargo("build").envs(with_become().then_some(("RUSTC_BOOTSTRAP", "1"))),
-        &source.text(),
-    )
+#[test]
+fn a_body_keeps_its_meaning_or_is_refused() {
+    try_hazards("moved_bodies", hazards::moved_bodies::HAZARDS);
+}
+
+#[test]
+fn a_disguised_tail_call_is_bounded_or_refused() {
+    try_hazards("unseen_calls", hazards::unseen_calls::HAZARDS);
+}
+
+#[test]
+fn operands_run_as_written() {
+    try_hazards("operands", hazards::operands::HAZARDS);
+}
+
+#[test]
+fn what_plain_rust_refuses_stays_refused() {
+    try_hazards("invalid", hazards::invalid::HAZARDS);
 }
 
 fn programs() -> Vec<Program> {
-    let first = setting("TAILCALL_SEED", 1);
-    let count = setting("TAILCALL_PROGRAMS", PROGRAMS_PER_FILE as u64);
-    (0..count).map(|index| Program::new(first.wrapping_add(index))).collect()
+    seeds(PROGRAMS_PER_FILE as u64).map(Program::new).collect()
 }
 
-fn with_become() -> bool {
-    setting("TAILCALL_BECOME", 0) != 0
-}
-
-fn setting(name: &str, default: u64) -> u64 {
-    let parse = |text: String| text.parse().unwrap_or_else(|_| panic!("{name} must be a number"));
-    env::var(name).map_or(default, parse)
+fn try_hazards(name: &str, hazards: &[Hazard]) {
+    let mut bench = Bench::new(name);
+    for has_hazard in [false, true] {
+        let seeds = seeds(hazards::seeds_for_every_form(hazards));
+        let trials: Vec<_> = seeds.map(|seed| hazards::trial(hazards, seed, has_hazard)).collect();
+        judge(&mut bench, &trials);
+    }
+    bench.assert_no_failures();
 }

@@ -14,7 +14,7 @@ pub enum Dialect {
     Become,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     TailRecursive,
     ClosedGroup,
