@@ -4,6 +4,7 @@
 //! `expand` writes the tokens. Every message is in `diagnostics`.
 
 mod analysis;
+mod deep;
 mod diagnostics;
 mod expand;
 mod model;
@@ -23,6 +24,18 @@ pub fn tail_recursive(options: TokenStream, item: TokenStream) -> TokenStream {
 #[allow(missing_docs, reason = "documented where it is re-exported")]
 pub fn trampoline(options: TokenStream, item: TokenStream) -> TokenStream {
     expand::attribute(Mark::Trampoline, options.into(), item.into()).into()
+}
+
+#[proc_macro_attribute]
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+pub fn deep_recursive(options: TokenStream, item: TokenStream) -> TokenStream {
+    deep::attribute(options.into(), item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn deep_recursive_unsupported(_options: TokenStream, item: TokenStream) -> TokenStream {
+    deep::unsupported(item.into()).into()
 }
 
 #[doc(hidden)]

@@ -82,12 +82,17 @@
 #![no_std]
 #![deny(unsafe_code)]
 
+#[cfg(feature = "deep")]
+extern crate std;
+
 mod body;
 mod budget;
 mod call;
 #[allow(unsafe_code)]
 mod chain;
 mod check;
+#[cfg(feature = "deep")]
+mod deep;
 mod markers;
 #[allow(unsafe_code)]
 mod raw;
@@ -102,6 +107,9 @@ pub use tailcall_macros::tail_recursive;
 #[doc = include_str!("reference/trampoline.md")]
 pub use tailcall_macros::trampoline;
 
+#[cfg(feature = "deep")]
+pub use deep::{Deep, deep_recursive, set_deep_stack_limit};
+
 /// What expansions name. Sound to use from safe code, but free to change in any release.
 #[doc(hidden)]
 pub mod internal {
@@ -110,6 +118,8 @@ pub mod internal {
     pub use crate::call::*;
     pub use crate::chain::{Chain, Cx, Lanes, run, unlikely};
     pub use crate::check::*;
+    #[cfg(feature = "deep")]
+    pub use crate::deep::internal as deep;
     pub use crate::receiver::*;
     pub use crate::rules::*;
     pub use crate::twin::*;

@@ -1,0 +1,79 @@
+//! Beside the other two attributes, tail calls stay jumps and the other calls cannot overflow.
+
+use tailcall_runtime::{deep_recursive, non_tail, tail_recursive, trampoline};
+use tailcall_tests::{DEEP, gauge, on_a_small_stack, stack_used};
+
+/// Makes `spin` tail calls to `$next`, and then nests `nest` calls to it.
+macro_rules! function {
+    ($(#[$attribute:meta])* $name:ident calls $next:ident) => {
+        $(#[$attribute])*
+        fn $name(nest: u64, spin: u64) -> u64 {
+            gauge();
+            match (nest, spin) {
+                (0, 0) => 0,
+                (_, 0) => non_tail!($next(nest - 1, 2)) + 1,
+                _ => $next(nest, spin - 1),
+            }
+        }
+    };
+}
+
+function!(#[deep_recursive] #[tail_recursive] deep_first calls deep_first);
+function!(#[tail_recursive] #[deep_recursive] deep_second calls deep_second);
+function!(#[deep_recursive] #[trampoline] open_first calls open_second);
+function!(#[trampoline] #[deep_recursive] open_second calls open_first);
+
+#[deep_recursive]
+mod block {
+    use super::{gauge, non_tail, tail_recursive, trampoline};
+
+    #[tail_recursive]
+    pub fn member(nest: u64, spin: u64) -> u64 {
+        gauge();
+        match (nest, spin) {
+            (0, 0) => 0,
+            (_, 0) => non_tail!(member(nest - 1, 2)) + 1,
+            _ => member(nest, spin - 1),
+        }
+    }
+
+    #[tail_recursive]
+    pub const fn gcd(a: u64, b: u64) -> u64 {
+        if b == 0 { a } else { gcd(b, a % b) }
+    }
+
+    pub struct Group;
+
+    #[trampoline]
+    impl Group {
+        pub fn eval(nest: u64, spin: u64) -> u64 {
+            match (nest, spin) {
+                (0, 0) => 0,
+                (_, 0) => non_tail!(Self::eval(nest - 1, 2)) + 1,
+                _ => Self::apply(nest, spin),
+            }
+        }
+
+        fn apply(nest: u64, spin: u64) -> u64 {
+            gauge();
+            Self::eval(nest, spin - 1)
+        }
+    }
+}
+
+#[test]
+fn in_either_order_and_in_a_marked_block() {
+    let functions =
+        [deep_first, deep_second, open_first, open_second, block::member, block::Group::eval];
+    for function in functions {
+        on_a_small_stack(|| {
+            assert!(stack_used(|| function(0, DEEP)) < 32 << 10);
+            assert_eq!(function(20_000, 2), 20_000);
+        });
+    }
+}
+
+#[test]
+fn a_const_loop_in_a_marked_block_stays_const() {
+    assert_eq!(const { block::gcd(12, 18) }, 6);
+}
