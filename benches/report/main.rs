@@ -2,6 +2,7 @@
 
 mod builds;
 mod charts;
+mod deep;
 mod tables;
 mod timing;
 
@@ -46,6 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             publish("cold builds", &builds::cold_builds())?;
             publish("scaling", &builds::scaling())
         }
-        _ => Err("name a part of the report: release, debug or builds".into()),
+        Some("deep") => deep::report(),
+        _ => Err("name a part of the report: release, debug, builds or deep".into()),
     }
 }

@@ -4,6 +4,7 @@
 
 #![cfg_attr(with_become, feature(explicit_tail_calls), allow(incomplete_features))]
 
+pub mod deep;
 #[macro_use]
 mod forms;
 mod inputs;

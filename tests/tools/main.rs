@@ -1,5 +1,7 @@
 //! The library as cargo, rustdoc and the optimiser see it.
 
+mod deep;
+
 use std::fs;
 use tailcall_tests::package::{Package, RUNTIME};
 

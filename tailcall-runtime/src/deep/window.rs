@@ -36,7 +36,9 @@ impl Window {
 /// Whether the stack pointer is in the open window. Miri has no real stack to run out of.
 #[inline(always)]
 pub fn has_room() -> bool {
-    cfg!(miri) || OPEN.get().contains(position())
+    // Read first, so that the window's loads can fold into the comparison.
+    let here = position();
+    cfg!(miri) || OPEN.get().contains(here)
 }
 
 /// The stack pointer, or an address near it.
