@@ -70,6 +70,23 @@ fn impl_trait_in_arguments_and_results() {
 }
 
 #[test]
+fn a_returned_closure_takes_its_signature_from_the_result() {
+    #[deep_recursive]
+    fn skip(n: u64) -> impl Fn(&str) -> Option<&str> + Clone {
+        let count = if n == 0 { 0 } else { usize::from(skip(n - 1)("a").is_some()) };
+        move |text| text.get(count..)
+    }
+
+    #[deep_recursive]
+    async fn first<T>(default: T) -> impl FnOnce(Vec<T>) -> T {
+        |items| items.into_iter().next().unwrap_or(default)
+    }
+
+    assert_eq!(on_a_small_stack(|| skip(DEEP))("ab"), Some("b"));
+    assert_eq!(block_on(first(1))(Vec::new()), 1);
+}
+
+#[test]
 fn functions_that_never_return() {
     #[deep_recursive]
     fn fail(n: u64) -> ! {

@@ -55,7 +55,9 @@ fn the_mark_neither_adds_nor_hides_a_warning() {
             Unit.tracked(0);
         }";
     let package = deep_package("deep_warnings", 2024, "");
-    for subcommand in ["check", "clippy"] {
+    // Clippy is an optional part of a toolchain.
+    let has_clippy = package.cargo("clippy").arg("--help").output().unwrap().status.success();
+    for subcommand in ["check"].into_iter().chain(has_clippy.then_some("clippy")) {
         let [plain, marked] = ["", "#[tailcall_runtime::deep_recursive]"]
             .map(|mark| messages(&package, subcommand, &source.replace("MARK", mark)));
         assert!(plain.len() > 10, "{plain:?}");

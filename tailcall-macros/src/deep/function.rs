@@ -1,11 +1,11 @@
 //! Puts one function's body behind the check.
 
 use super::parameters::{self, Parameter};
-use super::{has_attribute, mentions};
+use super::{has_attribute, mentions, result};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Item, ItemFn, ReturnType, Stmt, Type, parse_quote};
+use syn::{Block, Expr, Item, ItemFn, Stmt, Type};
 
 /// `deep` is the path of the runtime's module.
 pub fn add_check(deep: &TokenStream, function: &mut ItemFn) {
@@ -13,12 +13,13 @@ pub fn add_check(deep: &TokenStream, function: &mut ItemFn) {
     if !is_async {
         CheckAsyncBlocks(deep).visit_block_mut(&mut function.block);
     }
+    result::guide_returned_closure(deep, function);
     let keeps_caller = has_attribute(&function.attrs, "track_caller") && can_be_copied(function);
     let body = Body {
         deep,
         parameters: parameters::take(&mut function.sig),
         capture_self: parameters::capture_self(&function.sig),
-        result: result_type(&function.sig.output),
+        result: result::written(&function.sig.output),
         block: &function.block,
     };
     let checked = if is_async {
@@ -89,7 +90,7 @@ impl Body<'_> {
     fn in_a_future(&self) -> TokenStream {
         let Self { deep, capture_self, result, .. } = self;
         // An `async` block takes its type from its first `return`, and coerces the rest to that.
-        let declare_result = (!is_never(result)).then(|| {
+        let declare_result = (!result::is_never(result)).then(|| {
             quote_spanned! {Span::mixed_site()=>
                 if let #deep::Some(__result) = #deep::None::<#result> {
                     return __result;
@@ -115,32 +116,6 @@ fn verbatim(tokens: TokenStream) -> Stmt {
 fn can_be_copied(function: &ItemFn) -> bool {
     let unique = ["static", "thread_local", "impl", "struct", "enum", "no_mangle", "export_name"];
     !mentions(&function.block, &unique) && !mentions(&function.sig.output, &["impl"])
-}
-
-/// The result as a body can name it, with `_` for each `impl Trait`.
-fn result_type(output: &ReturnType) -> Type {
-    struct InferOpaque;
-
-    impl VisitMut for InferOpaque {
-        fn visit_type_mut(&mut self, ty: &mut Type) {
-            match ty {
-                Type::ImplTrait(_) => *ty = parse_quote!(_),
-                _ => visit_mut::visit_type_mut(self, ty),
-            }
-        }
-    }
-
-    let ReturnType::Type(_, written) = output else { return parse_quote!(()) };
-    let mut result = Type::clone(written);
-    InferOpaque.visit_type_mut(&mut result);
-    result
-}
-
-fn is_never(ty: &Type) -> bool {
-    match ty {
-        Type::Group(group) => is_never(&group.elem),
-        other => matches!(other, Type::Never(_)),
-    }
 }
 
 /// An `async` block runs after its function has returned, so it needs a check of its own.

@@ -9,6 +9,7 @@ mod errors;
 mod function;
 mod members;
 mod parameters;
+mod result;
 
 use crate::model::fragments::parenthesise;
 use proc_macro2::{TokenStream, TokenTree};
