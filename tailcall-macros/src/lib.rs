@@ -39,6 +39,12 @@ pub fn deep_recursive_unsupported(_options: TokenStream, item: TokenStream) -> T
 }
 
 #[doc(hidden)]
+#[proc_macro_attribute]
+pub fn unchanged(_options: TokenStream, item: TokenStream) -> TokenStream {
+    item
+}
+
+#[doc(hidden)]
 #[proc_macro]
 pub fn expand_tail(input: TokenStream) -> TokenStream {
     expand::marker(model::Marker::Tail, input.into()).into()

@@ -3,7 +3,7 @@
 use crate::at_depth;
 use tailcall_tests::take_log;
 
-#[allow(clippy::toplevel_ref_arg, reason = "every kind of pattern is under test")]
+#[allow(clippy::boxed_local, reason = "each kind of parameter is under test")]
 mod program {
     include!("../programs/drop_order.rs");
 }

@@ -72,6 +72,8 @@ fn expand(options: &Options, mut item: Item) -> syn::Result<TokenStream> {
         // Clippy and rustdoc get the item as it was written. Many lints look at how a function uses
         // its parameters, and would misjudge one that passes them all to a closure.
         attributes.push(parse_quote!(#[cfg_attr(not(any(clippy, doc)), #last)]));
+        // Clippy still has to see the runtime's path, or an import of it would seem unused.
+        attributes.push(parse_quote!(#[cfg_attr(clippy, #runtime::internal::deep::unchanged)]));
     } else if let Item::Fn(marked) = &mut item {
         if members::takes_the_check(&marked.attrs, &marked.sig) {
             function::add_check(&quote!(#runtime::internal::deep), marked);

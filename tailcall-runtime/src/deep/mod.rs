@@ -58,4 +58,5 @@ pub mod internal {
     pub use super::wrapper::CheckedFuture;
     pub use core::ops::FnOnce;
     pub use core::option::Option::{None, Some};
+    pub use tailcall_macros::unchanged;
 }
