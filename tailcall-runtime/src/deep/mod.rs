@@ -40,6 +40,7 @@ select! {
     } else {
         /// `Deep` only forwards here, so that a type needs no second definition for this target.
         mod stack {
+            /// Runs `work`.
             pub fn checked<R>(work: impl FnOnce() -> R) -> R {
                 work()
             }
