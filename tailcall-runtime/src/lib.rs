@@ -7,6 +7,7 @@
 //! | [`#[trampoline]`](trampoline#open-functions) | a free function | calls across modules and crates |
 //! | [`#[trampoline(open)]`](trampoline#open-groups-and-traits) | a `mod`, an `impl` or a trait | both, and `dyn Trait` |
 //! | [`#[trampoline]`](trampoline#function-values) | a type alias | tables and closures, with [`tail_fn!`] |
+//! | `#[deep_recursive]`, with the `deep` feature | a function or a block | recursion that is not in tail position |
 //!
 //! # The guarantee
 //!

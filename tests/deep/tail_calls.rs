@@ -75,5 +75,6 @@ fn in_either_order_and_in_a_marked_block() {
 
 #[test]
 fn a_const_loop_in_a_marked_block_stays_const() {
-    assert_eq!(const { block::gcd(12, 18) }, 6);
+    const GCD: u64 = block::gcd(12, 18);
+    assert_eq!(GCD, 6);
 }
