@@ -1,13 +1,14 @@
 //! The procedural macros behind `tailcall-runtime`, which documents and re-exports them.
 //!
-//! Data moves one way. `model` reads the input, `analysis` decides what becomes of each call, and
-//! `expand` writes the tokens. Every message is in `diagnostics`.
+//! Data moves one way. `model` reads the input, `calls` makes a table of each body's calls, `plan`
+//! decides what becomes of them, and `expand` writes the tokens. `deep` needs only the model.
 
-mod analysis;
+mod calls;
 mod deep;
 mod diagnostics;
 mod expand;
 mod model;
+mod plan;
 #[cfg(test)]
 mod tests;
 
@@ -60,4 +61,10 @@ pub fn expand_non_tail(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn expand_tail_fn(input: TokenStream) -> TokenStream {
     expand::function_value(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand_tail_site(input: TokenStream) -> TokenStream {
+    expand::site_in_macro(input.into()).into()
 }

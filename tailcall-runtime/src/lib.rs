@@ -86,21 +86,13 @@
 #[cfg(feature = "deep")]
 extern crate std;
 
-mod body;
-mod budget;
-mod call;
-#[allow(unsafe_code)]
 mod chain;
-mod check;
 #[cfg(feature = "deep")]
 mod deep;
 mod markers;
+mod proofs;
 #[allow(unsafe_code)]
 mod raw;
-mod receiver;
-mod rules;
-mod twin;
-mod value;
 
 #[doc = include_str!("reference/tail_recursive.md")]
 pub use tailcall_macros::tail_recursive;
@@ -114,19 +106,17 @@ pub use deep::{Deep, deep_recursive, set_deep_stack_limit};
 /// What expansions name. Sound to use from safe code, but free to change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::__tailcall_outside as outside;
-    pub use crate::body::*;
-    pub use crate::call::*;
-    pub use crate::chain::{Chain, Cx, Lanes, run, unlikely};
-    pub use crate::check::*;
+    pub use crate::chain::*;
     #[cfg(feature = "deep")]
     pub use crate::deep::internal as deep;
-    pub use crate::receiver::*;
-    pub use crate::rules::*;
-    pub use crate::twin::*;
-    pub use crate::value::*;
+    pub use crate::proofs::*;
+    pub use crate::{
+        __tailcall_find_open as find_open, __tailcall_no_defaults as no_defaults,
+        __tailcall_no_inherent_rival as no_inherent_rival, __tailcall_no_rival as no_rival,
+        __tailcall_outside as outside,
+    };
     pub use core;
     pub use core::marker::PhantomData;
     pub use core::mem::{ManuallyDrop, MaybeUninit};
-    pub use tailcall_macros::{expand_non_tail, expand_tail, expand_tail_fn};
+    pub use tailcall_macros::{expand_non_tail, expand_tail, expand_tail_fn, expand_tail_site};
 }

@@ -35,6 +35,7 @@
 /// the group or a function value. Name any other open function by a path: `tail!(self::trap(vm))`.
 #[macro_export]
 macro_rules! tail {
+    (@ $expanded:expr) => { $expanded };
     ($($call:tt)*) => { $crate::internal::expand_tail! { $crate; $($call)* } };
 }
 
@@ -59,6 +60,7 @@ macro_rules! tail {
 /// ```
 #[macro_export]
 macro_rules! non_tail {
+    (@ $expanded:expr) => { $expanded };
     ($($call:tt)*) => { $crate::internal::expand_non_tail! { $crate; $($call)* } };
 }
 
@@ -96,5 +98,5 @@ macro_rules! tail_fn {
 #[macro_export]
 macro_rules! __tailcall_outside {
     (non_tail $($call:tt)*) => { $($call)* };
-    (tail $call:tt $open:tt $refused:tt $outside:tt) => { $outside };
+    (tail $name:tt $call:tt $error:tt) => { $error };
 }

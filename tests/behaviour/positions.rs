@@ -118,7 +118,7 @@ fn only_the_code_that_cfg_keeps_counts() {
 fn a_guard_that_is_gone_does_not_stop_a_jump() {
     #[tail_recursive]
     fn count(n: u64) -> u64 {
-        let (_number, _guard) = (n + 1, String::new());
+        let (_number, _text) = (n + 1, "plain");
         let _length = n * 2;
         let _lock = String::new();
         if n % 2 == 0 {

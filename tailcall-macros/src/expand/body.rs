@@ -1,15 +1,15 @@
 //! The code of a unit: each member's parameters and rewritten body, in a loop if it has one.
 
-use super::jump::Loop;
-use super::names::{self, Runtime, label, local};
-use super::paths::{allow_deprecated, call_as, own_path, turbofish};
-use super::{checks, hidden, params, rename, sites};
-use crate::analysis::{Plan, Runs, Unit};
-use crate::model::{Group, Home, types};
+use super::caller::Caller;
+use super::chain::Exits;
+use super::loops::Layout;
+use super::names::{Hygiene, Runtime, label, local};
+use super::sites::Rewriter;
+use super::{in_macros, params, proofs, rename};
+use crate::model::{Function, Group, Home, types};
+use crate::plan::{Action, Form, Plan, Runs, Stay, Unit};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
-use std::collections::BTreeSet;
-use syn::Block;
+use quote::quote;
 
 /// One unit on its way to tokens.
 pub struct Lowering<'a> {
@@ -17,128 +17,177 @@ pub struct Lowering<'a> {
     pub plan: &'a Plan,
     pub unit: &'a Unit,
     pub rt: Runtime<'a>,
-    pub jumps: Loop,
-    /// The site of each exit that has a variant of its own.
-    pub exits: Vec<Span>,
-    pub landmarks: BTreeSet<usize>,
+    pub layout: Option<Layout<'a>>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(group: &'a Group, plan: &'a Plan, unit: &'a Unit) -> Self {
-        Self {
-            group,
-            plan,
-            unit,
-            rt: Runtime(&group.runtime),
-            jumps: Loop::new(group, unit),
-            exits: Vec::new(),
-            landmarks: BTreeSet::new(),
-        }
+        let layout = unit
+            .form
+            .inner_loop()
+            .map(|inner| Layout::new(group, &unit.members, inner, &plan.actions));
+        Self { group, plan, unit, rt: Runtime(&group.runtime), layout }
+    }
+
+    fn first(&self) -> &'a Function {
+        &self.group.members[self.unit.members[0]]
     }
 
     /// Whether the function that holds the code needs `mut self`.
-    pub fn assigns_self(&self) -> bool {
-        self.unit.loops && !self.unit.renames_self
+    pub fn has_mutable_self(&self) -> bool {
+        let is_replaced = self.unit.form.inner_loop().is_some_and(|inner| {
+            inner.slots.of[0].first().is_some_and(|&slot| inner.stays[slot] == Stay::UnlessReplaced)
+        });
+        !self.unit.renames_self
+            && self.first().receiver().is_some_and(|it| is_replaced || it.mutability.is_some())
     }
 
-    /// Whether the function that holds the code is itself `unsafe`.
-    pub fn is_unsafe(&self) -> bool {
-        self.unit.members.iter().all(|&member| self.group.members[member].is_unsafe())
+    /// The body of a function that neither loops nor leaves, with its checks.
+    pub fn plain_code(&self) -> TokenStream {
+        let body = self.rewritten(self.unit.members[0], &mut Exits::default());
+        let statements = body.into_iter().flat_map(|block| match block {
+            proc_macro2::TokenTree::Group(block) => block.stream(),
+            other => other.into(),
+        });
+        let proof = self.plan.needs_macro_jump.then(|| proofs::needs_macro_jump(&self.rt));
+        proof.into_iter().flatten().chain(statements).collect()
+    }
+
+    pub fn loop_code(&self, inputs: Vec<TokenStream>) -> TokenStream {
+        self.code(&inputs, &mut Exits::default())
+    }
+
+    pub fn step_code(&self, runs: Runs, inputs: Vec<TokenStream>) -> TokenStream {
+        let mut exits = Exits::default();
+        if self.unit.members.iter().any(|&member| self.plan.bodies[member].has_unread_macros()) {
+            exits.expect_macros();
+        }
+        let code = self.code(&inputs, &mut exits);
+        exits.land(self.group, &self.unit.members, runs, &code)
     }
 
     /// Statements that never finish normally. `inputs` are the parameters of a lone member, or
     /// else the common slots and then the continuation to start from.
-    pub fn code(&mut self, mut inputs: Vec<TokenStream>) -> TokenStream {
-        let first = self.unit.members[0];
-        let code = if self.unit.loops {
-            let rounds = (self.unit.members.iter())
-                .map(|&member| {
-                    let values = self.jumps.arguments(&self.rt, member);
-                    self.round(member, &values)
-                })
-                .collect();
-            let unit_context = hidden::unit_context(self);
-            let entry = self.unit.slots.is_some().then(|| inputs.pop()).flatten();
-            let (rt, run) =
-                (&self.rt, self.jumps.run(&self.rt, &inputs, entry, &unit_context, rounds));
-            // With its recursive calls gone, Clippy would advise that the function be `const`.
-            let stays_plain =
-                (!self.jumps.is_const()).then(|| quote!(if false { #rt::not_const(); }));
-            quote!(#stays_plain #run)
-        } else {
-            let round = self.round(first, &inputs);
-            hidden::unit_context(self).into_iter().chain(round).collect()
+    fn code(&self, inputs: &[TokenStream], exits: &mut Exits) -> TokenStream {
+        let context = in_macros::Context {
+            group: self.group,
+            plan: self.plan,
+            unit: self.unit,
+            layout: self.layout.as_ref(),
         };
-        let code = if self.plan.needs_hidden_jump {
-            checks::demand_hidden_jump(&self.rt, &code)
-        } else {
-            code
+        let Some(layout) = &self.layout else {
+            let values = inputs.iter().cloned().enumerate().collect();
+            let (preamble, round) =
+                (context.for_unit(), self.round(self.unit.members[0], values, &context, exits));
+            return context.with_decoys(quote!(#preamble #round));
         };
-        hidden::with_decoys(self, code)
+        let rounds = self.unit.members.iter().enumerate().map(|(position, &member)| {
+            let own = &layout.plan.slots.of[position];
+            let by_index = |(slot, value)| Some((own.iter().position(|&it| it == slot)?, value));
+            self.round(
+                member,
+                layout.arguments(position).into_iter().filter_map(by_index).collect(),
+                &context,
+                exits,
+            )
+        });
+        let rounds = rounds.collect();
+        let code = context.with_decoys(layout.code(inputs, &context.for_unit(), rounds));
+        let prologue = self.group.home.is_lone().then(|| self.lone_prologue(inputs));
+        quote!(#prologue #code)
     }
 
-    /// The body of a function that neither loops nor leaves, with its checks.
-    pub fn unlooped_body(&mut self, member: usize) -> Block {
-        let body = sites::rewrite(self, member);
-        if self.unit.decoys.is_empty() {
-            return body;
+    /// Finds out what a lone function's attribute is not told: whether it is in an `impl`, and what kind.
+    fn lone_prologue(&self, inputs: &[TokenStream]) -> TokenStream {
+        let (rt, function, own, is_hidden) =
+            (&self.rt, self.first(), local("own"), local("is_hidden"));
+        let is_associated = matches!(self.group.home, Home::Associated);
+        let inputs = (is_associated || function.has_impl_trait_params()).then_some(inputs);
+        let mut code = proofs::marked_function(self.group, function, &own, inputs);
+        if self.caller(0).may_be_in_trait_impl() {
+            code.extend(quote!(let #is_hidden = #rt::is_hidden(#own, || {});));
         }
-        params::block_like(
-            &self.group.members[member],
-            hidden::with_decoys(self, body.stmts.iter().map(ToTokens::to_token_stream).collect()),
-        )
+        if !is_associated && !self.group.open {
+            let mut sites = self.plan.bodies[0].sites.iter().zip(&self.plan.actions[0]);
+            let jump = sites
+                .find(|(_, action)| matches!(action, Action::Jump(..)))
+                .and_then(|(site, _)| site.call());
+            code.extend(proofs::in_free_function(
+                rt,
+                function,
+                jump.map_or_else(Span::call_site, |call| call.span()),
+            ));
+        }
+        code.extend(self.plan.needs_macro_jump.then(|| proofs::needs_macro_jump(rt)));
+        code
     }
 
-    /// One call of a member. The block's label keeps a stray `break` the error that it was.
-    fn round(&mut self, member: usize, values: &[TokenStream]) -> TokenStream {
-        let function = &self.group.members[member];
-        let has_moved = self.unit.slots.is_some() || self.unit.leaves;
-        let mut body = sites::rewrite(self, member).into_token_stream();
-        if self.unit.renames_self && function.receiver().is_some() {
+    fn caller(&self, member: usize) -> Caller<'a> {
+        Caller {
+            group: self.group,
+            function: &self.group.members[member],
+            body: &self.plan.bodies[member],
+            rt: Runtime(&self.group.runtime),
+            hygiene: Hygiene::own(),
+            ends_chain: matches!(self.unit.form, Form::Step(Runs::Directly, _)),
+        }
+    }
+
+    fn rewritten(&self, member: usize, exits: &mut Exits) -> TokenStream {
+        let (unit, layout) = (self.unit, self.layout.as_ref());
+        let mut rewriter = Rewriter {
+            caller: &self.caller(member),
+            actions: &self.plan.actions[member],
+            position: layout.map_or(0, |layout| layout.position(member)),
+            destination: &|callee| Some(layout?.destination(callee)),
+            is_decoyed: &|callee| {
+                unit.decoys.binary_search(&callee).is_ok()
+                    && !unit.exempt.contains(&(member, callee))
+            },
+            exits,
+        };
+        rewriter.body()
+    }
+
+    /// One call of a member, given each parameter that is not a resident, and its value.
+    fn round(
+        &self,
+        member: usize,
+        values: Vec<(usize, TokenStream)>,
+        context: &in_macros::Context<'_>,
+        exits: &mut Exits,
+    ) -> TokenStream {
+        let (rt, function, renames_self) =
+            (&self.rt, &self.group.members[member], self.unit.renames_self);
+        let mut body = self.rewritten(member, exits);
+        if renames_self && function.receiver().is_some() {
             body = rename::self_in(body);
         }
-        if let Some(slots) = &self.unit.slots {
-            body = slots.renames[self.jumps.position(member)].apply(body);
+        if let Some((layout, position)) = self.layout.as_ref().map(|it| (it, it.position(member))) {
+            body = layout.plan.slots.renames[position].apply(body);
+            if layout.needs_vouching(position) {
+                body = quote!({ unsafe #body });
+            }
         }
-        if function.is_unsafe() && self.unit.slots.is_some() && !self.is_unsafe() {
-            body = quote!({ unsafe #body });
-        }
-
-        let context = hidden::member_context(self, member);
-        let (rt, block, cx) = (&self.rt, label("round"), local("cx"));
+        let bound = values
+            .iter()
+            .filter(|(index, _)| *index > 0 || function.receiver().is_none() || renames_self);
+        let (bindings, context) = (
+            bound.map(|(index, value)| params::bind(rt, function, *index, value)),
+            context.for_member(member),
+        );
         // An arm drops the body's temporaries before the parameters, as a function does.
-        let code = quote!(#context match () { () => #body });
-        let call = params::bind(self, function, values, code);
-        // A body that always jumps would make a plain `return` unreachable code.
-        let result = quote!(if true { #call } else { #rt::unreachable() });
+        let call = quote!(#(#bindings)* #context match () { () => #body });
         let finish = if types::is_never(&function.output()) {
-            quote!(let _: #rt::Never = { #call };)
-        } else if self.unit.leaves && self.unit.runs == Runs::Directly {
-            quote!(return #cx.finish(#result);)
+            quote!(let _: #rt::Never = { #call })
         } else {
-            quote!(return #result;)
+            // A body that ends in `tail!` would make a plain `return` unreachable code.
+            self.caller(member).give(&quote!(if true { #call } else { #rt::unreachable() }))
         };
-        let levels = has_moved.then(|| params::lint_levels(&function.attrs));
-        let mention = (has_moved && !matches!(self.group.home, Home::Closure))
-            .then(|| self.mention(member, values));
-        quote!(#mention #levels #block: { #finish })
-    }
-
-    /// Counts as a use of a member that only jumps reach, for as long as its body is used.
-    fn mention(&self, member: usize, values: &[TokenStream]) -> TokenStream {
-        let (function, rt) = (&self.group.members[member], &self.rt);
-        let path = if self.unit.decoys.contains(&member) {
-            let (alias, turbofish) = (names::alias(function.ident()), turbofish(function));
-            quote!(#alias #turbofish)
-        } else {
-            own_path(self.group, member)
-        };
-        let allow = allow_deprecated(function);
-        if !function.has_impl_trait_params() {
-            return quote!(#allow let _ = #path;);
-        }
-        // Only a call can infer an `impl Trait`.
-        let call = checks::never_run(rt, function, &call_as(function, quote!(#path(#(#values),*))));
-        quote!(#allow #call)
+        let has_moved = self.unit.members.len() > 1 || matches!(self.unit.form, Form::Step(..));
+        // The label keeps a stray `break` the error that it was.
+        let (levels, block) =
+            (has_moved.then(|| params::lint_levels(&function.attrs)), label("round"));
+        quote!(#levels #block: { #finish; })
     }
 }

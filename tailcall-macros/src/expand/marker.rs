@@ -1,103 +1,126 @@
-//! Expands a `tail!` or `non_tail!` that the attribute did not see, such as one in a user's macro.
-//!
-//! The marker knows the call and not the function around it, so it offers every reading of the call
-//! to the macro that `hidden` defines there, which picks one:
-//!
-//! ```text
-//! tail { form name [generics] [await] [receiver] [arguments] { check } }
-//!      { is_value, deferred call } { error in a closed function } { error in an unmarked one }
-//! ```
+//! Expands `tail_fn!`, and a `tail!` or `non_tail!` that no attribute saw.
 
-use super::checks;
-use super::deferred::Deferring;
-use super::names::{self, Runtime};
-use crate::analysis::{Kind, MAX_OPEN_ARITY};
+use super::body::Lowering;
+use super::chain::{self, step};
+use super::names::{self, Runtime, generated, local, near};
+use crate::calls::{Kind, Scope};
 use crate::diagnostics;
-use crate::model::{Call, Callee, Marker, fragments, syntax};
-use proc_macro2::{TokenStream, TokenTree};
+use crate::model::{Call, Callee, Function, Group, Home, Marker, fragments, syntax, types};
+use crate::plan::{self, Form};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Expr, Path, Token};
+use syn::{Error, Expr, ExprClosure, Pat, Path, ReturnType, Token, parse_quote};
 
 /// Splits the runtime's path, which the runtime's own macros put first, from the user's tokens.
-pub fn split_runtime(input: TokenStream) -> syn::Result<(Path, TokenStream)> {
+fn with_runtime(
+    input: TokenStream,
+    expand: impl FnOnce(Path, TokenStream) -> syn::Result<TokenStream>,
+) -> TokenStream {
     let parser = |input: ParseStream<'_>| {
         let runtime = input.call(Path::parse_mod_style)?;
         input.parse::<Token![;]>()?;
-        Ok((runtime, input.parse()?))
+        expand(runtime, input.parse()?)
     };
-    parser.parse2(fragments::parenthesise(input))
+    parser.parse2(fragments::parenthesise(input)).unwrap_or_else(Error::into_compile_error)
 }
 
+/// Sends the call to the macro that `in_macros` defines in a marked function, if there is one.
 pub fn marker(marker: Marker, input: TokenStream) -> TokenStream {
-    split_runtime(input)
-        .and_then(|(runtime, contents)| expand(marker, &Runtime(&runtime), contents))
-        .unwrap_or_else(Error::into_compile_error)
+    with_runtime(input, |runtime, contents| {
+        let expr = syn::parse2::<Expr>(contents.clone()).ok();
+        let call = expr.as_ref().and_then(Call::of);
+        let call = call.ok_or_else(|| diagnostics::marker_needs_call(marker.name(), &contents))?;
+        let message = match (marker, call.bare_name()) {
+            (Marker::Tail, _) => {
+                let name = call.name().map_or_else(|| quote!(_), ToTokens::to_token_stream);
+                let outside =
+                    diagnostics::tail_outside_marked_function(&contents).into_compile_error();
+                quote!(tail #name { #contents } { #outside })
+            }
+            (Marker::NonTail, Some(name)) if !call.awaited => {
+                let (turbofish, args) = (call.turbofish(), call.args);
+                quote!(non_tail #name #turbofish(#args))
+            }
+            (Marker::NonTail, _) => return Ok(contents),
+        };
+        let (rt, context) = (Runtime(&runtime), names::context());
+        Ok(quote!({
+            use #rt::outside as __tailcall;
+            { use #context as __tailcall; (__tailcall!(#message)) }
+        }))
+    })
 }
 
-fn expand(marker: Marker, rt: &Runtime<'_>, contents: TokenStream) -> syn::Result<TokenStream> {
-    // The attribute puts `@` before a call that it has dealt with.
-    let mut tokens = contents.clone().into_iter();
-    if matches!(tokens.next(), Some(TokenTree::Punct(first)) if first.as_char() == '@') {
-        return Ok(tokens.collect());
-    }
-    let expr = syn::parse2::<Expr>(contents.clone()).ok();
-    let call = expr.as_ref().and_then(Call::of);
-    let call = call.ok_or_else(|| diagnostics::marker_needs_call(marker, &contents))?;
-    let message = match (marker, call.bare_name()) {
-        (Marker::Tail, _) => tail_message(rt, call, &contents),
-        (Marker::NonTail, Some(name)) if !call.awaited => {
-            let (turbofish, args) = (call.turbofish(), call.args);
-            quote!(non_tail #name #turbofish(#args))
+pub fn function_value(input: TokenStream) -> TokenStream {
+    with_runtime(input, |runtime, contents| {
+        match syn::parse2(contents.clone()).as_ref().map(syntax::peel) {
+            Ok(Expr::Path(path)) => {
+                let rt = Runtime(&runtime).at(near(syntax::last_ident(&path.path).span()));
+                let kind = Kind::of(Callee::Path(path), |_| Kind::Function);
+                let found = local("found");
+                let step = chain::pointer_to(&rt, kind, path, &quote!(#found), &Scope::default());
+                Ok(if kind == Kind::Associated {
+                    step
+                } else {
+                    quote!((match #path { #found => #step }))
+                })
+            }
+            Ok(Expr::Closure(closure))
+                if closure.asyncness.is_none() && closure.lifetimes.is_none() =>
+            {
+                Ok(open_closure(runtime, closure))
+            }
+            _ => Err(diagnostics::bad_function_value(contents)),
         }
-        (Marker::NonTail, _) => return Ok(contents),
-    };
-    let context = names::context();
-    Ok(quote!({
-        use #rt::outside as __tailcall;
-        { use #context as __tailcall; (__tailcall!(#message)) }
-    }))
+    })
 }
 
-fn tail_message(rt: &Runtime<'_>, call: Call<'_>, written: &TokenStream) -> TokenStream {
-    let (jump, exit) = (as_jump(rt, call), as_exit(rt, call, written));
-    let refused = diagnostics::hidden_jump_refused(written).into_compile_error();
-    let outside = diagnostics::tail_outside_marked_function(written).into_compile_error();
-    quote!(tail { #jump } { #exit } { #refused } { #outside })
-}
-
-fn as_jump(rt: &Runtime<'_>, call: Call<'_>) -> TokenStream {
-    let form = match call.callee {
-        Callee::Method(_) => quote!(method),
-        Callee::Path(path) if syntax::is_bare(path) => quote!(free),
-        Callee::Path(path) if syntax::is_qualified_by(path, "self") => quote!(free),
-        Callee::Path(path) if syntax::is_qualified_by(path, "Self") => quote!(associated),
-        _ => quote!(other),
-    };
-    let generics: TokenStream =
-        call.generic_args().join(" ").parse().unwrap_or_else(|_| quote!(other));
-    let (name, args, wait) = (call.name(), call.args, call.awaited.then(|| quote!(await)));
-    let receiver = call.receiver().map(|receiver| {
-        syntax::as_ident(receiver)
-            .map_or_else(|| receiver.to_token_stream(), ToTokens::to_token_stream)
+/// A closure is a lone open function whose step is a closure, and so takes its signature from
+/// where it is used, as any closure does.
+fn open_closure(runtime: Path, closure: &ExprClosure) -> TokenStream {
+    let ExprClosure { capture, output, .. } = closure;
+    let inputs = closure.inputs.iter().map(|input| match input {
+        Pat::Type(typed) => typed.to_token_stream(),
+        pattern => quote!(#pattern: _),
     });
-    let check = call.bare_name().map(|name| checks::is_one_item(rt, name));
-    quote!(#form #name [#generics] [#wait] [#receiver] [#args] { #check })
-}
-
-fn as_exit(rt: &Runtime<'_>, call: Call<'_>, written: &TokenStream) -> TokenStream {
-    let (builder, kind) = (Deferring::new(rt, call, None), Kind::of(call.callee, |_| Kind::Value));
-    let deferred = match (kind, call.bare_name()) {
-        (Kind::Standard, _) => diagnostics::tail_to_std(written).into_compile_error(),
-        _ if call.args.len() > MAX_OPEN_ARITY => {
-            diagnostics::too_many_arguments(written).into_compile_error()
-        }
-        (_, Some(name)) => {
-            let (function, value) = (builder.build(Kind::Function), builder.build(Kind::Value));
-            quote!(__tailcall_pick! { #name { #function } { #value } })
-        }
-        (_, None) => builder.build(kind),
+    let output =
+        if matches!(output, ReturnType::Default) { quote!(-> _) } else { output.to_token_stream() };
+    let body = match &*closure.body {
+        Expr::Block(body) if body.label.is_none() => body.block.clone(),
+        body => parse_quote!({ #body }),
     };
-    let is_value = kind == Kind::Value;
-    quote!(#is_value, #deferred)
+    let function = Function::new(
+        Vec::new(),
+        syn::Visibility::Inherited,
+        parse_quote!(fn closure(#(#inputs),*) #output),
+        Some(body),
+    );
+    let group = Group {
+        home: Home::Closure,
+        open: true,
+        members: vec![function],
+        runtime,
+        items: Vec::new(),
+    };
+    let plan = plan::plan(&group);
+
+    let (function, rt, cx) = (&group.members[0], Runtime(&group.runtime), local("cx"));
+    let names: Vec<_> = (0..function.arity()).map(names::argument).collect();
+    let (unit, values) = (&plan.units[0], names.iter().map(|name| quote!(#name.1)).collect());
+    let code = match unit.form {
+        Form::Step(runs, _) => Lowering::new(&group, &plan, unit).step_code(runs, values),
+        // It has too many parameters, which is among the errors.
+        Form::Plain | Form::Loop(_) => TokenStream::new(),
+    };
+    let mut result = function.output();
+    // Here an elided lifetime would be a new parameter of the closure, so it is left to inference.
+    if types::lifetimes(&result).iter().any(|(_, lifetime)| types::is_anonymous(lifetime)) {
+        result = parse_quote!(_);
+    }
+    let (result, types) =
+        (step::result_type(&rt, &result), function.param_types().map(|ty| generated(&ty)));
+    let errors = plan.errors.iter().map(Error::to_compile_error);
+    let parameters = quote!(#(#names: #rt::Arg<'_, #types>,)* #cx: #rt::Chain<'_, _, #result>);
+    quote!(#capture |#parameters| { #(#errors)* #code })
 }

@@ -1,50 +1,61 @@
 //! Writes the tokens that a plan calls for.
 //!
 //! `item` lays out the functions of each unit, `body` fills in the one that holds the user's code,
-//! and `sites` rewrites the calls in it: a `jump` within a loop, or an `exit` through the runtime.
+//! and `sites` rewrites the calls in it. There are two back ends, which do not know each other:
+//! `loops` for jumps, and `chain` for calls through the runtime. Both take their `proofs` from here.
 
 mod body;
-mod checks;
-mod deferred;
-mod exit;
-mod hidden;
+mod caller;
+mod chain;
+mod companion;
+mod in_macros;
 mod item;
-mod jump;
+mod loops;
 mod marker;
 mod names;
-mod open;
 mod params;
 mod paths;
-mod pointer;
-mod receiver;
+mod proofs;
 mod rename;
-mod shared;
+mod shared_function;
 mod sites;
-mod twin;
-mod value;
 
-pub use marker::marker;
-pub use value::function_value;
+pub use in_macros::site as site_in_macro;
+pub use marker::{function_value, marker};
 
-use crate::analysis;
-use crate::model::{Group, Mark, Options, cfg, fragments};
+use crate::model::{Group, Mark, Options, cfg, fragments, syntax};
+use crate::{diagnostics, plan};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{Error, Item, parse_quote};
 
+/// Parsing recurses on brackets, and the compiler's stack is not ours to enlarge.
+const MAX_DEPTH: usize = 256;
+
 /// Expands either attribute. The item is emitted whatever errors there are.
 pub fn attribute(mark: Mark, arguments: TokenStream, tokens: TokenStream) -> TokenStream {
     let (options, bad_option) = Options::parse(mark, arguments.clone());
-    let item = syn::parse2(fragments::parenthesise(tokens.clone()));
-    let expansion = item.and_then(|mut item| match bad_option {
-        // After a bad option, other errors may only follow from it.
-        Some(_) => expand(mark, options, item, &tokens, false),
-        None => postpone(mark, &options, &arguments, &mut item)
-            .map_or_else(|| expand(mark, options, item, &tokens, true), Ok),
+    let expansion = parse(&tokens).and_then(|mut item| {
+        if options.is_settled {
+            cfg::settle(&mut item);
+        }
+        match bad_option {
+            // After a bad option, other errors may only follow from it.
+            Some(_) => expand(mark, options, item, &tokens, false),
+            None => postpone(mark, &options, &arguments, &mut item)
+                .map_or_else(|| expand(mark, options, item, &tokens, true), Ok),
+        }
     });
     let expansion = expansion
         .unwrap_or_else(|error| error.into_compile_error().into_iter().chain(tokens).collect());
     bad_option.map(Error::into_compile_error).into_iter().chain([expansion]).collect()
+}
+
+fn parse(tokens: &TokenStream) -> syn::Result<Item> {
+    if syntax::depth(tokens.clone()) > MAX_DEPTH {
+        return Err(diagnostics::too_deep(MAX_DEPTH));
+    }
+    syn::parse2(fragments::parenthesise(tokens.clone()))
 }
 
 /// The item with the attribute on it again, if the compiler has to finish it first.
@@ -55,16 +66,31 @@ fn postpone(
     item: &mut Item,
 ) -> Option<TokenStream> {
     let (runtime, name) = (&options.runtime, format_ident!("{}", mark.name()));
-    if let (Item::Impl(block), Some(_), false) = (&mut *item, options.open, options.is_last) {
+    let is_block = matches!(
+        item,
+        Item::Mod(syn::ItemMod { content: Some(_), .. }) | Item::Impl(_) | Item::Trait(_)
+    );
+    let can_be_marked = matches!(item, Item::Fn(_))
+        || (mark == Mark::Trampoline
+            && is_block
+            && (options.open || !matches!(item, Item::Trait(_))));
+    match item {
+        _ if options.is_settled || !can_be_marked => None,
         // Another attribute may add a method, and in an open trait's impl each needs its step.
-        if block.trait_.is_some() && !block.attrs.is_empty() {
+        Item::Impl(block)
+            if options.open
+                && !options.is_last
+                && block.trait_.is_some()
+                && !block.attrs.is_empty() =>
+        {
             block.attrs.push(parse_quote!(#[#runtime::#name(__last, #arguments)]));
-            return Some(block.to_token_stream());
+            Some(block.to_token_stream())
+        }
+        _ => {
+            let questions = Some(cfg::questions(item)).filter(|it| !it.is_empty())?;
+            Some(quote!(#[#runtime::#name(__settled, #arguments)] #questions #item))
         }
     }
-    let cfg::Split { predicate, when_true, when_false } = cfg::split(item)?;
-    let again = quote!(#[#runtime::#name(#arguments)]);
-    Some(quote!(#[cfg(#predicate)] #again #when_true #[cfg(not(#predicate))] #again #when_false))
 }
 
 fn expand(
@@ -75,10 +101,10 @@ fn expand(
     reports: bool,
 ) -> syn::Result<TokenStream> {
     if let (Mark::Trampoline, Item::Type(alias)) = (mark, &item) {
-        return value::alias(&options.runtime, alias.clone(), tokens);
+        return Ok(chain::alias::expand(&options.runtime, alias.clone(), tokens));
     }
     let (group, container) = Group::read(mark, options, item)?;
-    let plan = analysis::plan(&group);
+    let plan = plan::plan(&group);
     let errors = plan.errors.iter().filter(|_| reports).map(Error::to_compile_error);
     Ok(errors.chain([item::expand(&group, &plan, container)]).collect())
 }

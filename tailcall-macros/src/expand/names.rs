@@ -47,9 +47,31 @@ pub fn arity(rt: &TokenStream, arguments: usize, span: Span) -> TokenStream {
     quote_spanned!(span=> #rt::#module)
 }
 
-/// Hygiene does not stop a constant or a function from taking a local's name, so the prefix does.
+/// Whose locals and labels a name means. A `tail!` from inside a macro borrows the attribute's.
+#[derive(Clone, Copy)]
+pub struct Hygiene(pub Span);
+
+impl Hygiene {
+    pub fn own() -> Self {
+        Self(Span::mixed_site())
+    }
+
+    /// Hygiene does not stop a constant or a function from taking a local's name, so the prefix does.
+    pub fn local(self, name: impl Display) -> Ident {
+        Ident::new(&format!("__{name}"), self.0)
+    }
+
+    pub fn label(self, name: impl Display) -> Lifetime {
+        Lifetime::new(&format!("'{name}"), self.0)
+    }
+}
+
 pub fn local(name: impl Display) -> Ident {
-    Ident::new(&format!("__{name}"), Span::mixed_site())
+    Hygiene::own().local(name)
+}
+
+pub fn label(name: impl Display) -> Lifetime {
+    Hygiene::own().label(name)
 }
 
 /// A generated function's parameter.
@@ -57,8 +79,9 @@ pub fn argument(index: usize) -> Ident {
     local(format_args!("arg{index}"))
 }
 
-pub fn label(name: impl Display) -> Lifetime {
-    Lifetime::new(&format!("'{name}"), Span::mixed_site())
+/// The fields of a tuple.
+pub fn fields(tuple: &impl ToTokens, count: usize) -> Vec<TokenStream> {
+    (0..count).map(syn::Index::from).map(|field| quote!(#tuple.#field)).collect()
 }
 
 /// A span that errors show at `span`, and that lints know to be a macro's.
@@ -71,7 +94,12 @@ pub fn generated(tokens: &impl ToTokens) -> TokenStream {
     respan(tokens.to_token_stream(), &near)
 }
 
-pub fn respan(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
+/// Generated tokens, for an error that is to point at `span`.
+pub fn respan_at(tokens: TokenStream, span: Span) -> TokenStream {
+    respan(tokens, &|own| own.located_at(span))
+}
+
+fn respan(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
     let respan_one = |token: TokenTree| {
         let mut token = match token {
             // Its span is all that says which crate it means.
@@ -97,6 +125,11 @@ pub fn pointer(name: &Ident) -> Ident {
     format_ident!("__{}_marked_trampoline_open_fn", name, span = near(name.span()))
 }
 
+/// The hidden method that says how an open method takes its receiver.
+pub fn question(name: &Ident) -> Ident {
+    format_ident!("__{}_is_open", name, span = near(name.span()))
+}
+
 /// The hidden method that stands for a trait method which cannot be open.
 pub fn closed(name: &Ident) -> Ident {
     format_ident!("__{}_with_this_attribute", name, span = near(name.span()))
@@ -107,18 +140,23 @@ pub fn adapter(name: &Ident) -> Ident {
     format_ident!("__tailcall_adapt_{}", name, span = near(name.span()))
 }
 
-/// The import that still reaches a function whose name a decoy has taken.
-pub fn alias(name: &Ident) -> Ident {
-    format_ident!("__tailcall_{}", name, span = near(name.span()))
+/// The path that still reaches a function whose name a decoy has taken.
+pub fn past_decoy(in_module: bool, name: &Ident) -> TokenStream {
+    let (span, alias) =
+        (near(name.span()), format_ident!("__tailcall_{}", name, span = near(name.span())));
+    if in_module { quote_spanned!(span=> self::#name) } else { quote!(#alias) }
+}
+
+/// A name that only this function gives, even among functions with the same tokens.
+pub fn unique(prefix: &str, function: &Function, span: Span) -> Ident {
+    let mut hasher = DefaultHasher::new();
+    (syntax::text(function), format!("{:?}", function.ident().span())).hash(&mut hasher);
+    format_ident!("{prefix}{:016X}", hasher.finish(), span = span)
 }
 
 /// A constant beside a free function, by which a path is known to lead to its module.
-pub fn landmark(function: &Function) -> Ident {
-    let mut hasher = DefaultHasher::new();
-    function.to_token_stream().to_string().hash(&mut hasher);
-    // Two modules may have functions with the same tokens.
-    format!("{:?}", function.ident().span()).hash(&mut hasher);
-    format_ident!("__TAILCALL_{:016X}", hasher.finish())
+pub fn landmark(function: &Function, span: Span) -> Ident {
+    unique("__TAILCALL_", function, span)
 }
 
 /// The macro through which a marker reaches the function around it. `use` falls back to an outer

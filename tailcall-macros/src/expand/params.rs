@@ -1,11 +1,9 @@
 //! Takes parameters in under plain names, and binds the user's patterns to them again.
 
-use super::body::Lowering;
-use super::names::{self, generated, local};
-use crate::model::{Function, Home, Mark, syntax, types};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use super::names::{self, Runtime, generated, local};
+use crate::model::{Function, Mark, syntax, types};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::punctuated::Punctuated;
 use syn::{Attribute, Block, FnArg, Meta, Pat, ReceiverKind, Stmt, Token, Type, parse_quote};
 
 const LINT_LEVELS: &[&str] = &["allow", "expect", "warn", "deny", "forbid"];
@@ -17,12 +15,13 @@ pub fn redefine(
     body: impl FnOnce(Vec<TokenStream>) -> TokenStream,
 ) -> TokenStream {
     let mut plain = function.clone();
+    plain.attrs.retain(|it| !Mark::TailRecursive.is(it) && !Mark::Trampoline.is(it));
     let mut values = Vec::new();
     for (index, input) in plain.sig.inputs.iter_mut().enumerate() {
         let mut name = function.param_ident(index).unwrap_or_else(|| names::argument(index));
         match input {
             FnArg::Receiver(receiver) => {
-                receiver.mutability = assigns_self.then(<Token![mut]>::default);
+                receiver.mutability = assigns_self.then(|| receiver.mutability.unwrap_or_default());
                 if let (true, ReceiverKind::Reference(..), Some(ty)) =
                     (assigns_self, &receiver.kind, function.receiver_type())
                 {
@@ -64,50 +63,24 @@ pub fn forward(
     body: impl FnOnce(Vec<TokenStream>) -> TokenStream,
 ) -> TokenStream {
     let mut function = function.clone();
-    function
-        .attrs
-        .retain(|attribute| !Mark::TailRecursive.is(attribute) && !Mark::Trampoline.is(attribute));
     function.attrs.iter_mut().for_each(relax_expectation);
     redefine(&function, false, body)
 }
 
 /// The lint levels among an item's attributes, for code that has moved out of it.
 pub fn lint_levels(attributes: &[Attribute]) -> TokenStream {
-    let mut levels: Vec<Attribute> = attributes
-        .iter()
-        .cloned()
-        .filter_map(|attribute| Some(Attribute { meta: lint_level(&attribute.meta)?, ..attribute }))
-        .collect();
+    let is_level = |it: &&Attribute| LINT_LEVELS.iter().any(|level| it.path().is_ident(level));
+    let mut levels: Vec<Attribute> = attributes.iter().filter(is_level).cloned().collect();
     levels.iter_mut().for_each(relax_expectation);
     quote!(#(#levels)*)
 }
 
-fn lint_level(meta: &Meta) -> Option<Meta> {
-    if !meta.path().is_ident("cfg_attr") {
-        return LINT_LEVELS.iter().any(|level| meta.path().is_ident(level)).then(|| meta.clone());
-    }
-    let parts = meta
-        .require_list()
-        .ok()?
-        .parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
-        .ok()?;
-    let (predicate, levels): (_, Vec<Meta>) =
-        (parts.first()?, parts.iter().skip(1).filter_map(lint_level).collect());
-    (!levels.is_empty()).then(|| parse_quote!(cfg_attr(#predicate, #(#levels),*)))
-}
-
 /// Once signature and body are apart, an expected lint fires in only one of them.
 fn relax_expectation(attribute: &mut Attribute) {
-    let allow = || Ident::new("allow", Span::call_site());
-    match &mut attribute.meta {
-        Meta::List(list) if list.path.is_ident("expect") => list.path = allow().into(),
-        Meta::List(list) if list.path.is_ident("cfg_attr") => {
-            let relax = |token: TokenTree| {
-                if token.to_string() == "expect" { allow().into() } else { token }
-            };
-            list.tokens = list.tokens.clone().into_iter().map(relax).collect();
+    if let Meta::List(list) = &mut attribute.meta {
+        if list.path.is_ident("expect") {
+            list.path = Ident::new("allow", Span::call_site()).into();
         }
-        _ => {}
     }
 }
 
@@ -117,53 +90,39 @@ pub fn block_like(function: &Function, code: TokenStream) -> Block {
     Block { brace_token, stmts: vec![Stmt::Expr(syn::Expr::Verbatim(code), None)] }
 }
 
-/// Binds each parameter around `code` as a call would, so that they drop in a call's order.
+/// Binds a parameter as a call would. A receiver is bound only if it has been renamed.
 pub fn bind(
-    lowering: &Lowering<'_>,
+    rt: &Runtime<'_>,
     function: &Function,
-    values: &[TokenStream],
-    code: TokenStream,
+    index: usize,
+    value: &TokenStream,
 ) -> TokenStream {
-    let (rt, renames_self) = (&lowering.rt, lowering.unit.renames_self);
-    let in_closure = matches!(lowering.group.home, Home::Closure);
-    // Clippy would call the plain binding of a name that starts with `_` useless, hence `after`.
-    let bind_one = |code, (index, (input, value)): (usize, (&FnArg, &TokenStream))| match input {
-        FnArg::Receiver(syn::Receiver { mutability, self_token, .. }) if renames_self => {
+    // Clippy calls a plain binding useless if it keeps the name, or if that starts with `_`.
+    let disguised = quote!(#rt::after((), #value));
+    match (&function.sig.inputs[index], function.param_ident(index)) {
+        (FnArg::Receiver(syn::Receiver { mutability, self_token, .. }), _) => {
             let name = Ident::new(names::RENAMED_SELF, self_token.span);
-            quote!(let #mutability #name = #rt::after((), #value); #code)
+            quote!(let #mutability #name = #disguised;)
         }
-        FnArg::Receiver(syn::Receiver { self_token, .. }) if syntax::text(value) != "self" => {
-            quote!(#self_token = #value; #code)
+        (FnArg::Typed(syn::PatType { attrs, pat, .. }), Some(name)) => {
+            let seems_useless = name.to_string().starts_with('_') || name == value.to_string();
+            let value = if seems_useless { &disguised } else { value };
+            quote!(#(#attrs)* let #pat = #value;)
         }
-        FnArg::Receiver(_) => code,
-        FnArg::Typed(syn::PatType { attrs, pat, .. }) => {
-            let Some(name) = function.param_ident(index) else {
-                // What a pattern leaves behind, as `_` does, has to last until the call ends.
-                let whole = local("whole");
-                return quote!(let mut #whole = #value; #(#attrs)* let #pat = #whole; #code);
-            };
-            let is_silent = name.to_string().starts_with('_');
-            let value = if is_silent { quote!(#rt::after((), #value)) } else { value.clone() };
-            // Unlike a `let`, an `if let` draws `unused_assignments`, and Clippy does not count its
-            // name among the locals around a closure. But it accepts `None`, takes no attribute,
-            // and hides the move from a `const fn`. The tuple keeps an empty type from a warning.
-            let is_possible =
-                !syntax::is_capitalised(&name) && attrs.is_empty() && !function.is_const();
-            if is_possible && (in_closure || is_mutable(pat)) {
-                quote!(if let (#pat,) = (#value,) { #code } else { #rt::unreachable() })
-            } else {
-                quote!(#(#attrs)* let #pat = #value; #code)
-            }
+        // What a pattern leaves behind, as `_` does, has to last until the call ends.
+        (FnArg::Typed(syn::PatType { attrs, pat, .. }), None) => {
+            let whole = local("whole");
+            quote!(let mut #whole = #value; #(#attrs)* let #pat = #whole;)
         }
-    };
-    function.sig.inputs.iter().zip(values).enumerate().rev().fold(code, bind_one)
+    }
 }
 
 fn is_mutable(pattern: &Pat) -> bool {
     matches!(pattern, Pat::Ident(variable) if variable.mutability.is_some())
 }
 
-/// A parameter's type as a local's annotation. Each call may give it other lifetimes.
+/// A parameter's type as a local's annotation. Each call may give it other lifetimes, and the
+/// call that stands beside each jump checks them.
 pub fn inferred(ty: &Type, generics: &syn::Generics) -> TokenStream {
     let mut ty = ty.clone();
     types::replace_impl_traits(&mut ty, |_| parse_quote!(_));

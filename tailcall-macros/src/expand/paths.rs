@@ -6,8 +6,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 /// A path that names exactly this member, with its own generic arguments.
-pub fn own_path(group: &Group, member: usize) -> TokenStream {
-    let function = &group.members[member];
+pub fn own_path(group: &Group, function: &Function) -> TokenStream {
     let path = sibling_path(group, &generated(function.ident()));
     let turbofish = turbofish(function);
     quote!(#path #turbofish)
@@ -29,7 +28,7 @@ pub fn call_as(function: &Function, call: TokenStream) -> TokenStream {
 }
 
 pub fn allow_deprecated(function: &Function) -> Option<TokenStream> {
-    function.attrs_named(&["deprecated"]).next().map(|_| quote!(#[allow(deprecated)]))
+    function.has_attribute("deprecated").then(|| quote!(#[allow(deprecated)]))
 }
 
 /// `::<T, N>`, which passes a function's own generic arguments on.

@@ -1,7 +1,7 @@
 //! Renames `self` in a body, in its macros and format strings too, but not in its nested items.
 
 use super::names::RENAMED_SELF;
-use crate::analysis::known;
+use crate::calls::{known, std_macros::Arguments};
 use crate::model::syntax;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Spacing, TokenStream, TokenTree};
 
@@ -26,6 +26,12 @@ pub fn self_in(tokens: TokenStream) -> TokenStream {
             }
             TokenTree::Group(group) => match macro_name(&tokens[..index]).as_deref() {
                 Some("stringify") => continue,
+                Some(name @ ("assert" | "debug_assert")) if syntax::mentions(group, "self") => {
+                    let written = in_arguments(name, group);
+                    let parsed = syn::parse2::<Arguments>(written.clone());
+                    let quoting = parsed.map(|arguments| arguments.replacing(name, &written));
+                    syntax::regroup(group, self_in(quoting.unwrap_or(written)))
+                }
                 Some(name) => syntax::regroup(group, self_in(in_arguments(name, group))),
                 None => syntax::regroup(group, self_in(group.stream())),
             },

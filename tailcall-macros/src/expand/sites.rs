@@ -1,168 +1,154 @@
-//! Rewrites each site of a body as the plan says. The rest of the body stays as it was written.
+//! Fills the holes of a body as the plan says. The rest of it stays as it was written.
 
-use super::body::Lowering;
-use super::names::{self, Runtime, near};
-use super::{checks, exit, receiver};
-use crate::analysis::{self, Action, Position, Site, Tail, Visitor};
-use crate::model::{Call, Callee, syntax, types};
-use proc_macro2::{Span, TokenStream};
+use super::caller::{Caller, Departure};
+use super::chain::{Exits, Pending};
+use super::loops::{self, Destination, Jump};
+use super::names::{self, near};
+use super::proofs;
+use crate::calls::{Hole, Position, Site};
+use crate::model::{Call, Callee, Home, syntax, types, with_callee};
+use crate::plan::Action;
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Block, Expr};
+use std::collections::HashMap;
 
-/// The statements that evaluate a tail call's operands, and the expression that then leaves.
-pub struct Departure {
-    pub prepare: TokenStream,
-    pub transfer: TokenStream,
+pub struct Rewriter<'a> {
+    pub caller: &'a Caller<'a>,
+    pub actions: &'a [Action],
+    /// The caller's place in its loop, and the way to each member there.
+    pub position: usize,
+    pub destination: &'a dyn Fn(usize) -> Option<Destination>,
+    /// Whether a decoy has this member's name here.
+    pub is_decoyed: &'a dyn Fn(usize) -> bool,
+    pub exits: &'a mut Exits,
 }
 
-impl From<TokenStream> for Departure {
-    fn from(transfer: TokenStream) -> Self {
-        Self { prepare: TokenStream::new(), transfer }
-    }
-}
-
-pub fn rewrite(lowering: &mut Lowering<'_>, member: usize) -> Block {
-    let mut function = lowering.group.members[member].clone();
-    let actions = lowering.plan.actions[member].iter();
-    analysis::walk(&mut function, &mut Rewriter { lowering, member, actions });
-    function.body.unwrap_or_else(|| syn::parse_quote!({}))
-}
-
-struct Rewriter<'a, 'l> {
-    lowering: &'a mut Lowering<'l>,
-    member: usize,
-    actions: std::slice::Iter<'l, Action>,
-}
-
-impl Visitor for Rewriter<'_, '_> {
-    fn site(&mut self, mut site: Site<'_>) -> bool {
-        let (lowering, caller) = (&mut *self.lowering, self.member);
-        let action = self.actions.next().copied().unwrap_or(Action::Keep);
-        if let Action::Jump(callee) | Action::ExitTo(callee) = action {
-            checks::confirm_member(lowering, callee, &mut site);
+impl Rewriter<'_> {
+    pub fn body(&mut self) -> TokenStream {
+        let mut checks: HashMap<usize, TokenStream> = HashMap::new();
+        for (site, action) in self.caller.body.sites.iter().zip(self.actions) {
+            if let Action::Check(check) = *action {
+                checks.entry(site.block).or_default().extend(proofs::at_block_start(
+                    self.caller,
+                    site,
+                    check,
+                ));
+            }
         }
-        let call = Call::of(site.expr);
-        let Departure { prepare, transfer } = match (action, call) {
-            (Action::KeepMember(callee), _) => {
-                return lowering.unit.decoys.contains(&callee) && bypass_decoy(site.expr);
+        Hole::fill(self.caller.body.template.clone(), &mut |hole| match hole {
+            Hole::Site(number) => self.site(number),
+            Hole::Block(number) => checks.remove(&number).unwrap_or_default(),
+        })
+    }
+
+    pub fn site(&mut self, number: usize) -> TokenStream {
+        let (caller, site) = (self.caller, &self.caller.body.sites[number]);
+        let written = || site.expr.to_token_stream();
+        match (self.actions[number], site.call()) {
+            (Action::Keep, _) | (Action::Jump(..) | Action::Exit(..) | Action::Return, None) => {
+                written()
             }
-            (Action::Check(check), _) => return checks::confirm_ordinary(lowering, check, site),
-            (Action::Return, Some(call)) => refused(&lowering.rt, call, &site).into(),
-            (Action::Jump(callee), Some(call)) => visible_jump(lowering, caller, callee, call),
-            (Action::ExitTo(callee), Some(call)) => {
-                exit::to_member(lowering, caller, callee, call, &site).into()
+            (Action::KeepMember(member), _) => self
+                .bypass(site, member, None)
+                .map_or_else(written, |path| with_callee(&site.expr, path)),
+            (Action::Check(check), _) => proofs::in_place(caller, site, check),
+            (Action::Return, Some(call)) => self.refused(site, call),
+            (Action::Jump(member, unmoved), Some(call)) => {
+                let Some(to) = &(self.destination)(member) else { return written() };
+                let own = caller
+                    .group
+                    .home
+                    .is_lone()
+                    .then(|| caller.hygiene.local("own").into_token_stream());
+                let (callee, bypass) =
+                    (&caller.group.members[member], self.bypass(site, member, own));
+                let jump = Jump {
+                    call,
+                    scope: &site.scope,
+                    callee,
+                    bypass,
+                    unmoved,
+                    from: self.position,
+                    to,
+                };
+                depart(caller, site, call, loops::jump(caller, &jump))
             }
-            (Action::Exit(kind), Some(call)) => {
-                exit::to_outsider(lowering, caller, kind, call, &site).into()
+            (Action::Exit(kind, member), Some(call)) => {
+                let bypass = member.and_then(|member| self.bypass(site, member, None));
+                Pending { caller, site, call, kind, bypass }
+                    .exit(self.exits, &|it| depart(caller, site, call, it))
             }
-            _ => return false,
+        }
+    }
+
+    /// The real function, or else `own`, for a bare name that a decoy has taken.
+    fn bypass(&self, site: &Site, member: usize, own: Option<TokenStream>) -> Option<TokenStream> {
+        let (group, Callee::Path(path)) = (self.caller.group, Call::callee_of(&site.expr)) else {
+            return None;
         };
-        let rt = &lowering.rt;
-        // The call did not diverge, so the `return` or the statements around it were not dead code.
-        let is_marked_statement = |tail: Tail| site.marker.is_some() && tail.discarded;
-        let must_not_diverge = matches!(site.position, Position::Tail(tail) if tail.wrapped && !is_marked_statement(tail));
-        let transfer = match site.position {
-            Position::Tail(tail) if must_not_diverge && tail.discarded => {
-                quote!(if true { #transfer })
+        let last = path
+            .path
+            .segments
+            .last()
+            .filter(|_| syntax::is_bare(path) && (self.is_decoyed)(member))?;
+        let (name, turbofish) = (&last.ident, &last.arguments);
+        let real = own.unwrap_or_else(|| {
+            let path = names::past_decoy(matches!(group.home, Home::Module), name);
+            quote!(#path #turbofish)
+        });
+        Some(proofs::not_hidden_by_body(&self.caller.rt, name, &group.members[member], &real))
+    }
+
+    /// Uses what the call does. A function value may be open, and then has no ordinary call.
+    fn refused(&self, site: &Site, call: Call<'_>) -> TokenStream {
+        let (rt, args) = (&self.caller.rt, call.args.iter());
+        let used = match (call.callee, site.target) {
+            (Callee::Value(value), _) => quote!(let _ = (&#value, #(#args),*)),
+            (Callee::Path(path), _)
+                if call.bare_name().is_some_and(|name| site.scope.is_variable(name)) =>
+            {
+                quote!(let _ = (&#path, #(#args),*))
             }
-            _ if must_not_diverge => quote!(if true { #transfer } else { #rt::unreachable() }),
-            // Behind a `loop`, Clippy does not see an exit that makes the user's `else` redundant.
-            _ => quote!(loop { #transfer }),
+            _ if site.scope.in_macro => quote!(let _ = (#(#args,)*)),
+            (_, crate::calls::Target::Member(member)) => match self.bypass(site, member, None) {
+                Some(path) => with_callee(&site.expr, path),
+                None => site.expr.to_token_stream(),
+            },
+            _ => site.expr.to_token_stream(),
         };
-        let stop = call.and_then(|call| breakpoint(rt, call));
-        let attributes = syntax::call_attributes(site.expr);
-        let span = call.map_or_else(Span::call_site, |call| near(call.span()));
-        *site.expr =
-            Expr::Verbatim(quote_spanned!(span=> #(#attributes)* { #stop #prepare #transfer }));
-        true
+        quote!({ #used; #rt::unreachable() })
     }
 }
 
-/// A debugger skips a macro's code, so a call that only moves values would leave its line empty.
-fn breakpoint(rt: &Runtime<'_>, call: Call<'_>) -> Option<TokenStream> {
-    let only_moves =
-        |operand| syntax::as_ident(operand).is_some() || matches!(operand, Expr::Lit(_));
-    let stop = quote_spanned!(call.span()=> breakpoint());
-    call.operands().all(only_moves).then(|| quote!({ use #rt::breakpoint; #stop; }))
-}
-
-/// An ordinary call, unless the callee may be an open function value, which has no such call.
-fn refused(rt: &Runtime<'_>, call: Call<'_>, site: &Site<'_>) -> TokenStream {
-    let (expr, args) = (&*site.expr, call.args.iter());
-    let callee = match call.callee {
-        Callee::Value(value) => value.to_token_stream(),
-        Callee::Path(path)
-            if path.path.get_ident().is_some_and(|name| site.scope.is_variable(name)) =>
+fn depart(caller: &Caller<'_>, site: &Site, call: Call<'_>, departure: Departure) -> TokenStream {
+    let (Departure { prepare, real, leave }, rt, span) =
+        (departure, caller.rt.at(call.span()), near(call.span()));
+    let real = match real {
+        None => quote!(#rt::unreachable()),
+        Some(real)
+            if call.awaited && caller.function.boxed.is_some() && caller.may_be_in_trait_impl() =>
         {
-            path.to_token_stream()
+            quote!(#real.await)
         }
-        _ => return quote!(return #expr),
+        // To wait for the call would make the future hold itself, and each `impl Trait` is a type of its own.
+        Some(real) if call.awaited || types::has_impl_trait(&caller.function.output()) => {
+            let result =
+                if call.awaited { quote_spanned!(span=> #rt::output_of(#real)) } else { real };
+            let is_opaque = types::has_impl_trait(&caller.function.output());
+            if is_opaque { quote!(#rt::forget(#result); #rt::unreachable()) } else { result }
+        }
+        Some(real) => real,
     };
-    quote!(let _ = (&#callee, #(#args),*); return #rt::unreachable())
-}
-
-fn visible_jump(
-    lowering: &mut Lowering<'_>,
-    caller: usize,
-    callee: usize,
-    call: Call<'_>,
-) -> Departure {
-    let members = &lowering.group.members;
-    let shape = |member: usize| members[member].receiver_type().map(|ty| types::shape(&ty));
-    let (span, args) = (call.span(), call.args);
-    let (receiver, args) = match call.receiver() {
-        Some(receiver) if syntax::is_self(receiver) && shape(caller) == shape(callee) => {
-            (None, quote!(#receiver, #args))
-        }
-        receiver => (receiver.map(ToTokens::to_token_stream), quote!(#args)),
+    let is_hidden = caller.hygiene.local("is_hidden");
+    let condition = if caller.may_be_in_trait_impl() { quote!(#is_hidden) } else { quote!(false) };
+    // `tail!` leaves the function even where the call alone would not.
+    let real = match site.position {
+        Position::Result => real,
+        Position::LastStatement if site.marker.is_none() => real,
+        Position::LastStatement | Position::Before(_) => caller.give(&quote!({ #real })),
     };
-    let Departure { prepare, transfer } =
-        jump(lowering, Some(caller), callee, receiver.as_ref(), &args, span);
-    let check = call
-        .bare_name()
-        .filter(|_| lowering.plan.has_macros[caller])
-        .map(|name| checks::is_one_item(&lowering.rt, name));
-    Departure { prepare: quote!(#check #prepare), transfer }
-}
-
-/// Jumps to `callee`. A `receiver` is one that still needs a method call's adjustments.
-pub fn jump(
-    lowering: &mut Lowering<'_>,
-    caller: Option<usize>,
-    callee: usize,
-    receiver: Option<&TokenStream>,
-    args: &TokenStream,
-    span: Span,
-) -> Departure {
-    let function = &lowering.group.members[callee];
-    let (borrow, packed) = match receiver {
-        Some(receiver) => receiver::adjust(lowering, callee, receiver, args, span),
-        None => {
-            let mut pack = lowering.jumps.packer(function.arity());
-            pack.set_span(near(span));
-            (TokenStream::new(), quote_spanned!(near(span)=> #pack(#args)))
-        }
-    };
-    let stand_in = checks::stand_in(lowering, caller, callee, span);
-    let Departure { prepare, transfer } =
-        lowering.jumps.jump(&lowering.rt, caller, callee, &packed);
-    Departure { prepare: quote!(#stand_in #borrow #prepare), transfer }
-}
-
-/// Points a bare name at the real function.
-fn bypass_decoy(expr: &mut Expr) -> bool {
-    let mut callee = Call::expr_mut(expr);
-    loop {
-        callee = match callee {
-            Expr::Call(call) => &mut call.func,
-            Expr::Group(group) => &mut group.expr,
-            Expr::Paren(paren) => &mut paren.expr,
-            Expr::Path(function) if function.path.segments.len() == 1 => {
-                let name = &mut function.path.segments[0].ident;
-                *name = names::alias(name);
-                return true;
-            }
-            _ => return false,
-        }
-    }
+    let guards =
+        site.marker.is_none().then(|| proofs::no_guard(&caller.rt, &site.scope, call.span()));
+    let attributes = syntax::call_attributes(&site.expr);
+    quote_spanned!(span=> #(#attributes)* { #guards #prepare if #condition { #real } else { #leave } })
 }

@@ -1,7 +1,8 @@
 //! The forms that a call takes, and the markers around one.
 
 use super::syntax::{self, peel};
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{AngleBracketedGenericArguments, Expr, ExprPath, Macro, PathArguments, Token};
@@ -66,6 +67,15 @@ impl<'a> Call<'a> {
         Some(Self { callee, args, awaited: false, expr })
     }
 
+    /// The callee of a call, or else the expression itself.
+    pub fn callee_of(expr: &'a Expr) -> Callee<'a> {
+        match (Self::of(expr), peel(expr)) {
+            (Some(call), _) => call.callee,
+            (None, Expr::Path(path)) => Callee::Path(path),
+            (None, other) => Callee::Value(other),
+        }
+    }
+
     /// The mutable counterpart of [`Self::expr`], for an expression that [`Self::of`] accepts.
     pub fn expr_mut(mut expr: &mut Expr) -> &mut Expr {
         let target: Option<*const Expr> = Call::of(expr).map(|call| &raw const *call.expr);
@@ -81,7 +91,7 @@ impl<'a> Call<'a> {
         expr
     }
 
-    fn is_box_pin(&self) -> bool {
+    pub fn is_box_pin(&self) -> bool {
         let Callee::Path(function) = self.callee else { return false };
         let mut names = function.path.segments.iter().rev().map(|segment| &segment.ident);
         self.args.len() == 1
@@ -147,4 +157,14 @@ impl<'a> Call<'a> {
             .map(|argument| syntax::text(argument).trim_matches(['{', '}', ' ']).to_owned())
             .collect()
     }
+}
+
+/// `expr` with `callee` in place of the function that it calls, or that it is.
+pub fn with_callee(expr: &Expr, callee: TokenStream) -> TokenStream {
+    let mut expr = expr.clone();
+    match Call::expr_mut(&mut expr) {
+        Expr::Call(call) => *call.func = Expr::Verbatim(callee),
+        value => *value = Expr::Verbatim(callee),
+    }
+    expr.into_token_stream()
 }

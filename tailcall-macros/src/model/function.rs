@@ -1,6 +1,7 @@
 //! One model for a free function, a method, a trait method and a `tail_fn!` closure.
 
-use super::{Types, async_trait, syntax};
+use super::boxed::{self, Boxed};
+use super::syntax;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::visit_mut::VisitMut;
@@ -16,8 +17,8 @@ pub struct Function {
     pub sig: Signature,
     /// `None` for a required method of a trait.
     pub body: Option<Block>,
-    /// What `#[async_trait]` made of the return type, to be put back on output.
-    pub boxed_output: Option<ReturnType>,
+    /// The box that `body` stands in, if it is an `async` block.
+    pub boxed: Option<Boxed>,
 }
 
 impl Function {
@@ -30,9 +31,13 @@ impl Function {
         for attribute in &mut attrs {
             attribute.style = AttrStyle::Outer;
         }
-        let mut function = Self { attrs, vis, sig, body, boxed_output: None };
-        function.boxed_output = async_trait::unbox(&mut function);
-        function
+        Self { attrs, vis, sig, body, boxed: None }
+    }
+
+    /// Takes the body out of `Box::pin(async move { .. })`, if `#[async_trait]` or else, with
+    /// `by_hand`, the user put it there.
+    pub fn unbox(&mut self, by_hand: bool) {
+        self.boxed = boxed::take_off(&mut self.sig, &mut self.body, by_hand);
     }
 
     pub fn ident(&self) -> &Ident {
@@ -90,8 +95,13 @@ impl Function {
         }
     }
 
+    /// What the body evaluates to, which for a boxed one is not the output.
+    pub fn result(&self) -> Type {
+        self.boxed.as_ref().map_or_else(|| self.output(), |boxed| boxed.result.clone())
+    }
+
     pub fn is_async(&self) -> bool {
-        self.sig.asyncness.is_some()
+        self.sig.asyncness.is_some() || self.boxed.is_some()
     }
 
     pub fn is_const(&self) -> bool {
@@ -104,6 +114,19 @@ impl Function {
 
     pub fn has_impl_trait_params(&self) -> bool {
         syntax::mentions(&self.sig.inputs, "impl")
+    }
+
+    pub fn is_generic(&self) -> bool {
+        !self.generic_idents().is_empty() || self.has_impl_trait_params()
+    }
+
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.attrs.iter().any(|attribute| attribute.path().is_ident(name))
+    }
+
+    /// `#[deep_recursive]`, which runs after our attribute.
+    pub fn deep_mark(&self) -> Option<&Attribute> {
+        self.attrs.iter().find(|attribute| syntax::ends_with(attribute.path(), "deep_recursive"))
     }
 
     pub fn attrs_named<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Attribute> {
@@ -126,24 +149,18 @@ impl Function {
             || signs.uses_self
             || (must_call_itself && signs.called_through_type && !signs.called_bare)
     }
-
-    pub fn types(&self) -> Types {
-        Types::of(self)
-    }
 }
 
 impl ToTokens for Function {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        if self.boxed_output.is_some() {
-            return async_trait::rebox(self.clone()).to_tokens(tokens);
-        }
         self.attrs.iter().for_each(|attribute| attribute.to_tokens(tokens));
         self.vis.to_tokens(tokens);
         self.sig.to_tokens(tokens);
-        match &self.body {
-            Some(body) => body.to_tokens(tokens),
+        match (&self.body, &self.boxed) {
+            (Some(body), Some(boxed)) => boxed.around(body).to_tokens(tokens),
+            (Some(body), None) => body.to_tokens(tokens),
             // With a macro's span, rustc would not report the method as unused.
-            None => syn::Token![;](self.ident().span()).to_tokens(tokens),
+            (None, _) => syn::Token![;](self.ident().span()).to_tokens(tokens),
         }
     }
 }

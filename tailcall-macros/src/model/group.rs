@@ -1,6 +1,7 @@
 //! The functions under one attribute, and the item that holds them.
 
-use super::{Function, Mark, Options, syntax};
+use super::function::Function;
+use super::options::{Mark, Options};
 use crate::diagnostics;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -15,8 +16,8 @@ pub struct Group {
     pub open: bool,
     pub members: Vec<Function>,
     pub runtime: Path,
-    /// The `macro_rules!` that a module defines, by name.
-    pub macros: Vec<(String, TokenStream)>,
+    /// A module's other items, each with the number of members above it.
+    pub items: Vec<(usize, Item)>,
 }
 
 /// Where the members live, which decides how they name each other.
@@ -41,6 +42,23 @@ pub struct ImplHeader {
     pub invocations: Vec<syn::Macro>,
 }
 
+impl ImplHeader {
+    pub fn of(block: &ItemImpl) -> Self {
+        let outer = |attribute| syn::Attribute { style: syn::AttrStyle::Outer, ..attribute };
+        let invocations = block.items.iter().filter_map(|item| match item {
+            ImplItem::Macro(item) => Some(item.mac.clone()),
+            _ => None,
+        });
+        Self {
+            attrs: block.attrs.iter().cloned().map(outer).collect(),
+            generics: block.generics.clone(),
+            trait_path: block.trait_.clone().map(|(path, _)| path),
+            self_ty: (*block.self_ty).clone(),
+            invocations: invocations.collect(),
+        }
+    }
+}
+
 impl Home {
     /// Whether members are called by their bare names.
     pub fn has_free_members(&self) -> bool {
@@ -49,6 +67,10 @@ impl Home {
 
     pub fn is_lone(&self) -> bool {
         matches!(self, Self::Free | Self::Associated | Self::Closure)
+    }
+
+    pub fn is_trait_impl(&self) -> bool {
+        matches!(self, Self::Impl(header) if header.trait_path.is_some())
     }
 
     pub fn trait_path(&self) -> Option<&Path> {
@@ -71,7 +93,7 @@ pub enum Container {
 impl Group {
     pub fn read(mark: Mark, options: Options, item: Item) -> Result<(Self, Container), Error> {
         let mut members = Vec::new();
-        let mut macros = Vec::new();
+        let mut others = Vec::new();
         let (home, container) = match item {
             Item::Fn(function) => {
                 let mut function = Function::new(
@@ -88,10 +110,10 @@ impl Group {
                 members.push(function);
                 (home, Container::None)
             }
-            _ if mark == Mark::TailRecursive => return Err(diagnostics::wrong_item(mark)),
+            _ if mark == Mark::TailRecursive => return Err(diagnostics::not_a_function()),
             Item::Mod(mut module) => {
                 let Some((_, items)) = &mut module.content else {
-                    return Err(diagnostics::module_in_a_file(&module));
+                    return Err(diagnostics::module_in_a_file(&module.ident));
                 };
                 for item in items {
                     match item {
@@ -99,48 +121,21 @@ impl Group {
                             let syn::ItemFn { attrs, vis, sig, block, .. } = function.clone();
                             members.push(Function::new(attrs, vis, sig, Some(*block)));
                         }
-                        Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) => {
-                            macros.push((syntax::name(name), mac.tokens.clone()));
-                        }
-                        _ => {}
+                        other => others.push((members.len(), other.clone())),
                     }
                 }
                 (Home::Module, Container::Module(module))
             }
             Item::Impl(block) => {
-                let mut invocations = Vec::new();
                 for item in &block.items {
-                    match item {
-                        ImplItem::Fn(syn::ImplItemFn { attrs, vis, sig, block, .. }) => {
-                            members.push(Function::new(
-                                attrs.clone(),
-                                vis.clone(),
-                                sig.clone(),
-                                Some(block.clone()),
-                            ));
-                        }
-                        ImplItem::Macro(item) => invocations.push(item.mac.clone()),
-                        _ => {}
+                    if let ImplItem::Fn(function) = item {
+                        let syn::ImplItemFn { attrs, vis, sig, block, .. } = function.clone();
+                        members.push(Function::new(attrs, vis, sig, Some(block)));
                     }
                 }
-                let header = ImplHeader {
-                    attrs: block
-                        .attrs
-                        .iter()
-                        .cloned()
-                        .map(|attribute| syn::Attribute {
-                            style: syn::AttrStyle::Outer,
-                            ..attribute
-                        })
-                        .collect(),
-                    generics: block.generics.clone(),
-                    trait_path: block.trait_.clone().map(|(path, _)| path),
-                    self_ty: (*block.self_ty).clone(),
-                    invocations,
-                };
-                (Home::Impl(Box::new(header)), Container::Impl(block))
+                (Home::Impl(Box::new(ImplHeader::of(&block))), Container::Impl(block))
             }
-            Item::Trait(_) if options.open.is_none() => return Err(diagnostics::closed_trait()),
+            Item::Trait(_) if !options.open => return Err(diagnostics::closed_trait()),
             Item::Trait(definition) => {
                 for item in &definition.items {
                     if let TraitItem::Fn(syn::TraitItemFn { attrs, sig, default, .. }) = item {
@@ -156,10 +151,12 @@ impl Group {
                     (&definition.ident, definition.generics.split_for_impl());
                 (Home::Trait(parse_quote!(#name #arguments)), Container::Trait(definition))
             }
-            _ => return Err(diagnostics::wrong_item(mark)),
+            _ => return Err(diagnostics::wrong_item()),
         };
-        let open = options.open.is_some() || (mark == Mark::Trampoline && home.is_lone());
-        Ok((Self { home, open, members, runtime: options.runtime, macros }, container))
+        let open = options.open || (mark == Mark::Trampoline && home.is_lone());
+        // An open function that returns a boxed future is as good as one that returns anything else.
+        members.iter_mut().for_each(|member| member.unbox(!open));
+        Ok((Self { home, open, members, runtime: options.runtime, items: others }, container))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the user wrote, in the terms that the rest of the crate works in.
 
-mod async_trait;
+pub mod boxed;
 mod call;
 pub mod cfg;
 pub mod fragments;
@@ -11,7 +11,7 @@ mod signature;
 pub mod syntax;
 pub mod types;
 
-pub use call::{Call, Callee, Marker};
+pub use call::{Call, Callee, Marker, with_callee};
 pub use function::{Function, generic_idents};
 pub use group::{Container, Group, Home, ImplHeader};
 pub use options::{Mark, Options};

@@ -1,7 +1,7 @@
 //! The two attributes, and what may stand in their parentheses.
 
 use crate::diagnostics;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use syn::parse::Parser;
 use syn::{Attribute, Error, Path, parse_quote};
 
@@ -25,27 +25,31 @@ impl Mark {
 }
 
 pub struct Options {
-    pub open: Option<Span>,
+    pub open: bool,
     pub runtime: Path,
     /// The attribute has put itself after the item's others.
     pub is_last: bool,
+    /// The compiler has said which of the item's `cfg` predicates hold.
+    pub is_settled: bool,
 }
 
 impl Options {
     /// Reads as much as it can, so that a bad option costs one error and not the expansion.
     pub fn parse(mark: Mark, tokens: TokenStream) -> (Self, Option<Error>) {
-        let mut options =
-            Self { open: None, runtime: parse_quote!(::tailcall_runtime), is_last: false };
+        let runtime = parse_quote!(::tailcall_runtime);
+        let mut options = Self { open: false, runtime, is_last: false, is_settled: false };
         let parser = syn::meta::parser(|option| {
             if option.path.is_ident("crate") {
                 let path = option.value().and_then(|value| value.call(Path::parse_mod_style));
                 options.runtime = path.map_err(|_| diagnostics::crate_needs_path(&option.path))?;
             } else if option.path.is_ident("open") && mark == Mark::Trampoline {
-                options.open = Some(option.path.segments[0].ident.span());
+                options.open = true;
             } else if option.path.is_ident("__last") {
                 options.is_last = true;
+            } else if option.path.is_ident("__settled") {
+                options.is_settled = true;
             } else {
-                return Err(diagnostics::unknown_option(mark, &option.path));
+                return Err(diagnostics::unknown_option(mark.name(), &option.path));
             }
             Ok(())
         });

@@ -1,6 +1,7 @@
 //! A signature's types, in a form that can be written in another function's signature.
 
-use super::{Function, syntax, types};
+use super::function::Function;
+use super::{syntax, types};
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
 use syn::{Generics, Lifetime, Type, parse_quote};

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
 use syn::{Expr, ExprPath, Path, PathSegment};
 
 /// A name as the compiler compares it, with no `r#`.
@@ -119,6 +120,44 @@ pub fn for_each_ident(tokens: TokenStream, visit: &mut dyn FnMut(&Ident)) {
 pub fn mentions(tokens: &impl ToTokens, wanted: &str) -> bool {
     let mut found = false;
     for_each_ident(tokens.to_token_stream(), &mut |ident| found |= ident == wanted);
+    found
+}
+
+/// How deeply brackets of any kind nest. It does not recurse, since they may be too deep for that.
+pub fn depth(tokens: TokenStream) -> usize {
+    let (mut deepest, mut pending) = (0, vec![(0, tokens)]);
+    while let Some((depth, tokens)) = pending.pop() {
+        deepest = deepest.max(depth);
+        pending.extend(tokens.into_iter().filter_map(|token| match token {
+            TokenTree::Group(group) => Some((depth + 1, group.stream())),
+            _ => None,
+        }));
+    }
+    deepest
+}
+
+/// The name that each leaf of a `use` declares, or `None` for a glob, and the path that it imports.
+pub fn imports(import: &syn::ItemUse) -> Vec<(Option<Ident>, Path)> {
+    use syn::UseTree;
+    let root = Path { leading_colon: import.leading_colon, segments: Punctuated::new() };
+    let (mut found, mut pending) = (Vec::new(), vec![(&import.tree, root)]);
+    while let Some((tree, mut path)) = pending.pop() {
+        match tree {
+            UseTree::Path(step) => {
+                path.segments.push(step.ident.clone().into());
+                pending.push((&step.tree, path));
+            }
+            UseTree::Name(syn::UseName { ident: ident @ name })
+            | UseTree::Rename(syn::UseRename { ident, rename: name, .. }) => {
+                path.segments.push(ident.clone().into());
+                found.push((Some(name.clone()), path));
+            }
+            UseTree::Glob(_) => found.push((None, path)),
+            UseTree::Group(group) => {
+                pending.extend(group.items.iter().map(|tree| (tree, path.clone())));
+            }
+        }
+    }
     found
 }
 

@@ -36,6 +36,32 @@ pub fn is_scalar(ty: &Type) -> bool {
     SCALARS.contains(&syntax::text(peel(ty)).as_str())
 }
 
+/// Whether dropping a value of this type plainly does nothing.
+pub fn has_no_destructor(ty: &Type) -> bool {
+    match peel(ty) {
+        Type::Reference(_) | Type::Ptr(_) | Type::FnPtr(_) => true,
+        Type::Array(array) => has_no_destructor(&array.elem),
+        Type::Tuple(tuple) => tuple.elems.iter().all(has_no_destructor),
+        _ => is_scalar(ty) || is_of_plain_data(ty, &["Option", "Range"]),
+    }
+}
+
+/// Whether dropping a value of this type plainly does nothing but free memory.
+pub fn only_frees_memory(ty: &Type) -> bool {
+    is_of_plain_data(ty, &["String", "Vec", "VecDeque"])
+}
+
+fn is_of_plain_data(ty: &Type, containers: &[&str]) -> bool {
+    let Type::Path(named) = peel(ty) else { return false };
+    let last = &named.path.segments[named.path.segments.len() - 1];
+    let is_plain = |argument: &syn::GenericArgument| matches!(argument, syn::GenericArgument::Type(ty) if has_no_destructor(ty));
+    containers.iter().any(|name| last.ident == name)
+        && match &last.arguments {
+            syn::PathArguments::AngleBracketed(angled) => angled.args.iter().all(is_plain),
+            other => other.is_none(),
+        }
+}
+
 pub fn is_box(ty: &Type) -> bool {
     matches!(peel(ty), Type::Path(named) if syntax::ends_with(&named.path, "Box"))
 }

@@ -61,19 +61,13 @@ fn candidates(file: &syn::File) -> Vec<proc_macro2::TokenStream> {
         .collect()
 }
 
-/// Expands until no `cfg` is left to settle, taking each as true.
+/// Expands with each `cfg` taken as false.
 fn expand_fully(
     mark: Mark,
     options: &proc_macro2::TokenStream,
     item: proc_macro2::TokenStream,
 ) -> proc_macro2::TokenStream {
-    let settled = syn::parse2::<Item>(item.clone()).ok().map(|mut item| {
-        while let Some(split) = crate::model::cfg::split(&mut item) {
-            item = split.when_true;
-        }
-        item.into_token_stream()
-    });
-    attribute(mark, options.clone(), settled.unwrap_or(item))
+    attribute(mark, quote!(__settled, #options), item)
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The action at each call that is not simply kept, and then each error's gist.
 
 use super::{check, names, plan};
-use crate::analysis::{Action, Plan};
 use crate::model::Group;
+use crate::plan::{Action, Plan};
 
 const GISTS: [&str; 14] = [
     "a closure",
@@ -18,16 +18,16 @@ const GISTS: [&str; 14] = [
     "different types",
     "return `impl Trait`",
     "more than 24",
-    "standard library",
+    "may lead back",
 ];
 
 fn calls(group: &Group, plan: &Plan) -> String {
     let actions = plan.actions.iter().flatten().filter_map(|&action| match action {
         Action::Keep => None,
         Action::KeepMember(callee) => Some(format!("call {}", names(group, &[callee]))),
-        Action::Jump(callee) => Some(format!("jump {}", names(group, &[callee]))),
-        Action::ExitTo(callee) => Some(format!("exit {}", names(group, &[callee]))),
-        Action::Exit(_) => Some("exit".into()),
+        Action::Jump(callee, _) => Some(format!("jump {}", names(group, &[callee]))),
+        Action::Exit(_, Some(callee)) => Some(format!("exit {}", names(group, &[callee]))),
+        Action::Exit(_, None) => Some("exit".into()),
         Action::Check(_) => Some("check".into()),
         Action::Return => Some("return".into()),
     });

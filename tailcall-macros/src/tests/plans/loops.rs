@@ -1,11 +1,11 @@
 //! Which members share a loop, in block order, and what their macros may and may not call.
 
 use super::{check, names};
-use crate::analysis::Plan;
 use crate::model::Group;
+use crate::plan::Plan;
 
 fn loops(group: &Group, plan: &Plan) -> String {
-    let looping = plan.units.iter().filter(|unit| unit.loops);
+    let looping = plan.units.iter().filter(|unit| unit.form.inner_loop().is_some());
     let mut loops: Vec<String> = looping.map(|unit| names(group, &unit.members)).collect();
     loops.sort();
     loops.join(", ")

@@ -1,11 +1,11 @@
-//! What the analysis decides, case by case. Each test gives marked items and a summary of the plan.
+//! What the plan decides, case by case. Each test gives marked items and a summary of the plan.
 
 mod calls;
 mod loops;
 mod signatures;
 
-use crate::analysis::{self, Plan};
 use crate::model::{Group, Mark, Options};
+use crate::plan::Plan;
 use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
 
@@ -18,7 +18,7 @@ fn plan(source: &str) -> (Group, Plan) {
     let options =
         attribute.meta.require_list().map_or(TokenStream::new(), |list| list.tokens.clone());
     let (group, _) = Group::read(mark, Options::parse(mark, options).0, item).unwrap();
-    let plan = analysis::plan(&group);
+    let plan = crate::plan::plan(&group);
     (group, plan)
 }
 

@@ -1,12 +1,12 @@
 //! The slots that two members share.
 
 use super::check;
-use crate::analysis::Plan;
 use crate::model::{Group, syntax};
+use crate::plan::Plan;
 
 /// Each member's slots, and then the slots' types.
 fn slots(_: &Group, plan: &Plan) -> String {
-    let slots = plan.units[0].slots.as_ref().unwrap();
+    let slots = &plan.units[0].form.inner_loop().unwrap().slots;
     let types = slots.types.iter().map(|ty| syntax::text(ty).replace(' ', ""));
     format!("{:?} {}", slots.of, types.collect::<Vec<_>>().join(" "))
 }

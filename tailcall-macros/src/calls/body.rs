@@ -1,0 +1,139 @@
+//! What the walk makes of a body: its tokens with holes in them, and the table that they refer to.
+//!
+//! ```text
+//! { if n == 0 { 0 } else { f(n - 1) } }
+//! { if n == 0 { 0 } else { __tailcall_block_0 __tailcall_site_0 } }     sites: [f(n - 1)]
+//! ```
+
+use super::known;
+use super::position::Position;
+use super::resolve::Target;
+use super::scope::Scope;
+use crate::diagnostics::Work;
+use crate::model::{Call, Marker, syntax};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::Expr;
+
+#[derive(Default)]
+pub struct Body {
+    /// The body's block, with holes.
+    pub template: TokenStream,
+    /// Operands come before the call that they belong to, which has holes for them.
+    pub sites: Vec<Site>,
+    /// Each macro that it invokes, apart from the markers.
+    pub macros: Vec<Invocation>,
+    /// Each name that it takes from outside, and whether that is the callee of a tail call.
+    pub outer_names: Vec<(Ident, bool)>,
+    /// Each `.await` that acts on this function.
+    pub awaits: Vec<Span>,
+    /// It has a `return`, a `?` or an `.await`.
+    pub returns_early: bool,
+    /// It assigns the variable `self`, or borrows that mutably.
+    pub changes_self: bool,
+    pub has_globs: bool,
+}
+
+pub struct Site {
+    pub expr: Expr,
+    pub target: Target,
+    pub position: Position,
+    pub marker: Option<Marker>,
+    /// It is the whole of an operand, and no mere branch of one.
+    pub is_operand: bool,
+    pub scope: Scope,
+    /// The number of the innermost block around it.
+    pub block: usize,
+}
+
+pub struct Invocation {
+    pub name: String,
+    /// `None` for a standard macro, whose arguments have been walked.
+    pub unread: Option<TokenStream>,
+    pub is_last: bool,
+    pub scope: Scope,
+}
+
+impl Invocation {
+    /// Whether to allow for a `tail!` in it when the loops are laid out.
+    pub fn may_jump(&self) -> bool {
+        self.unread.is_some() && !known::REPORTING_MACROS.contains(&self.name.as_str())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Hole {
+    Site(usize),
+    /// The start of a block, where a check can stand without changing any expression.
+    Block(usize),
+}
+
+impl Hole {
+    pub(super) fn at(self, span: Span) -> Expr {
+        let name = match self {
+            Self::Site(number) => format_ident!("__tailcall_site_{number}", span = span),
+            Self::Block(number) => format_ident!("__tailcall_block_{number}", span = span),
+        };
+        Expr::Verbatim(name.into_token_stream())
+    }
+
+    fn named(ident: &Ident) -> Option<Self> {
+        match ident.to_string().strip_prefix("__tailcall_")?.split_once('_')? {
+            ("site", number) => number.parse().ok().map(Self::Site),
+            ("block", number) => number.parse().ok().map(Self::Block),
+            _ => None,
+        }
+    }
+
+    /// Replaces each hole in `tokens`, and each in what replaces it.
+    pub fn fill(tokens: TokenStream, with: &mut dyn FnMut(Self) -> TokenStream) -> TokenStream {
+        let mut filled = Vec::new();
+        for token in tokens {
+            match &token {
+                TokenTree::Group(group) => {
+                    filled.push(syntax::regroup(group, Self::fill(group.stream(), with)));
+                }
+                TokenTree::Ident(ident) => match Self::named(ident) {
+                    Some(hole) => filled.extend(Self::fill(with(hole), with)),
+                    None => filled.push(token),
+                },
+                _ => filled.push(token),
+            }
+        }
+        filled.into_iter().collect()
+    }
+}
+
+impl Site {
+    pub fn call(&self) -> Option<Call<'_>> {
+        Call::of(&self.expr)
+    }
+
+    /// The call, if it has to leave the function or stands where it could.
+    pub fn tail_call(&self) -> Option<Call<'_>> {
+        let leaves = match (self.marker, self.position) {
+            (_, Position::Before(Work::OtherBody(_))) | (Some(Marker::NonTail), _) => false,
+            (Some(Marker::Tail), _) => true,
+            (None, position) => position.is_tail(),
+        };
+        self.call().filter(|_| leaves)
+    }
+}
+
+impl Body {
+    /// Whether it invokes a macro that may expand to a marker.
+    pub fn has_unread_macros(&self) -> bool {
+        self.macros.iter().any(|invocation| invocation.unread.is_some())
+    }
+
+    /// A copy of part of the body with no checks and no jumps in it, for code that never runs.
+    pub fn as_written(&self, part: &impl ToTokens) -> TokenStream {
+        Hole::fill(part.to_token_stream(), &mut |hole| match hole {
+            Hole::Site(number) if self.sites[number].marker == Some(Marker::Tail) => {
+                quote!(loop {})
+            }
+            Hole::Site(number) => self.sites[number].expr.to_token_stream(),
+            Hole::Block(_) => TokenStream::new(),
+        })
+    }
+}

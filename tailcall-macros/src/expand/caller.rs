@@ -1,0 +1,46 @@
+//! What the code for a site needs to know about the function around it.
+
+use super::names::{Hygiene, Runtime};
+use crate::calls::Body;
+use crate::model::{Function, Group, Home};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+pub struct Caller<'a> {
+    pub group: &'a Group,
+    pub function: &'a Function,
+    pub body: &'a Body,
+    pub rt: Runtime<'a>,
+    pub hygiene: Hygiene,
+    /// The body is a step's own, so a result goes to the chain.
+    pub ends_chain: bool,
+}
+
+impl Caller<'_> {
+    /// Leaves the body with `result`.
+    pub fn give(&self, result: &TokenStream) -> TokenStream {
+        let cx = self.hygiene.local("cx");
+        if self.ends_chain { quote!(return #cx.finish(#result)) } else { quote!(return #result) }
+    }
+
+    /// Whether this may be a trait's method, for all that its attribute is told.
+    pub fn may_be_in_trait_impl(&self) -> bool {
+        matches!(
+            (&self.group.home, &self.function.vis),
+            (Home::Associated, syn::Visibility::Inherited)
+        ) && !self.function.is_const()
+    }
+}
+
+/// A tail call, as either back end makes it:
+///
+/// ```text
+/// { prepare; if false { real } else { leave } }
+/// ```
+pub struct Departure {
+    /// Statements that evaluate the operands, once and where the user wrote them.
+    pub prepare: TokenStream,
+    /// The user's call on those values, for the compiler to check.
+    pub real: Option<TokenStream>,
+    pub leave: TokenStream,
+}

@@ -1,0 +1,144 @@
+//! How a pending call gets out of the body, whose locals have to be dropped before it is made.
+//!
+//! ```text
+//! let mut exit = Exit::None;
+//! 'tail_call: { ..; exit = Exit::Call0(pending); break 'tail_call; .. }
+//! match exit { Exit::Call0(call) => cx.jump(call), .. }
+//! ```
+//!
+//! Nothing comes after the call there, so the optimiser has no reason to keep it a call.
+
+use crate::expand::names::{Hygiene, Runtime, generated, label, local};
+use crate::model::{Function, Group, Home, syntax, types};
+use crate::plan::Runs;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+/// Each exit is a type parameter of an enum that each one names, so there cannot be many.
+const TYPED_EXITS: usize = 64;
+
+/// The exits of one step. Those that the enum cannot have go through two `MacroExit`s.
+#[derive(Default)]
+pub struct Exits {
+    typed: Vec<Span>,
+    has_untyped: bool,
+    /// The enum has been written already.
+    is_in_macro: bool,
+}
+
+impl Exits {
+    pub fn in_macro() -> Self {
+        Self { is_in_macro: true, ..Self::default() }
+    }
+
+    pub fn expect_macros(&mut self) {
+        self.has_untyped = true;
+    }
+
+    /// The variant for one more exit, unless it has to be untyped.
+    pub(super) fn add(&mut self, span: Span) -> Option<Ident> {
+        if self.is_in_macro || self.typed.len() == TYPED_EXITS {
+            self.has_untyped = true;
+            return None;
+        }
+        self.typed.push(span);
+        Some(variant(self.typed.len() - 1))
+    }
+
+    /// Runs `code`, and then makes the call that it left or ends the chain.
+    pub fn land(
+        &self,
+        group: &Group,
+        members: &[usize],
+        runs: Runs,
+        code: &TokenStream,
+    ) -> TokenStream {
+        let (rt, left, first) =
+            (Runtime(&group.runtime), label("tail_call"), &group.members[members[0]]);
+        let [cx, exit, taken, done, guards] = ["cx", "exit", "taken", "done", "guards"].map(local);
+        let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
+        let mut landing = quote!(#rt::unreachable());
+        if self.has_untyped {
+            let ([alike, other], room) =
+                ([true, false].map(|it| untyped(Hygiene::own(), it)), room(first));
+            let [buffer, second] = ["buffer", "second"].map(local);
+            before = quote! {
+                let (mut #buffer, mut #second) = (#rt::MaybeUninit::<#room>::uninit(), #rt::MaybeUninit::<#room>::uninit());
+                let (#alike, #other) = (&#rt::MacroExit::new(&mut #buffer), &#rt::MacroExit::new(&mut #second));
+                let #guards = (#rt::DropOnPanic(#alike), #rt::DropOnPanic(#other));
+            };
+            after = quote!(#guards.0.disarm(); #guards.1.disarm(););
+            landing = quote!(if #alike.is_taken() { #alike.resume() } else { #other.resume() });
+        }
+        if !self.typed.is_empty() {
+            let variants: Vec<Ident> = (0..self.typed.len()).map(variant).collect();
+            let jumps = self.typed.iter().map(|&span| {
+                let call = Ident::new("__call", span);
+                quote_spanned!(span=> (#call) => #cx.jump(#call),)
+            });
+            // A variable holds the call, and not the block's value, which a panic in a destructor would leak.
+            before.extend(quote! {
+                #[repr(u8)]
+                enum __TailcallExit<#(#variants),*> { None, #(#variants(#variants)),* }
+                let mut #taken = __TailcallExit::None;
+                let #exit = &mut #taken;
+            });
+            landing = quote!(match #taken { #(__TailcallExit::#variants #jumps)* __TailcallExit::None => #landing });
+        }
+
+        let block = quote!(#left: { if false { break #left; } #code });
+        if runs == Runs::Directly {
+            return quote!(#before #block #after #landing);
+        }
+        let result_type = (!types::is_never(&first.output()))
+            .then(|| quote!(if false { return #rt::result_of(#cx); }));
+        // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
+        let capture = (!matches!(group.home, Home::Closure)).then(|| quote!(move));
+        let mut run = quote!(#rt::run_body(#cx, async #capture { #result_type #block match #rt::Leave.await {} }));
+        if members.iter().any(|&member| group.members[member].deep_mark().is_some()) {
+            // A tail call comes in past the function's own check of the stack.
+            run = quote!(#rt::deep::checked(move || #run));
+        }
+        let some = quote!(#rt::core::option::Option::Some);
+        quote!(#before let #done = #run; #after if let #some(#done) = #done { return #done; } #landing)
+    }
+}
+
+/// Leaves the body with `call`. Calls that are `alike`, with as many arguments as the caller has,
+/// are kept apart from the rest: the optimiser sees through an untyped exit that has one type.
+pub(super) fn leave(
+    hygiene: Hygiene,
+    variant: Option<&Ident>,
+    alike: bool,
+    call: &Ident,
+    span: Span,
+) -> TokenStream {
+    let (left, cx) = (hygiene.label("tail_call"), hygiene.local("cx"));
+    let (exit, untyped) = (hygiene.local("exit"), untyped(hygiene, alike));
+    match variant {
+        Some(variant) => quote!(*#exit = __TailcallExit::#variant(#call); break #left),
+        None => quote_spanned!(span=> #untyped.hold(#cx, #call); break #left),
+    }
+}
+
+fn untyped(hygiene: Hygiene, alike: bool) -> Ident {
+    hygiene.local(if alike { "exit_alike" } else { "exit_other" })
+}
+
+/// A type as large as the caller's parameters, where it can name them, and 256 bytes more.
+fn room(caller: &Function) -> TokenStream {
+    let types =
+        caller.param_types().map(|ty| crate::expand::params::inferred(&ty, &caller.sig.generics));
+    let nameable = types.filter(|ty| {
+        !syntax::text(ty)
+            .replace("'_", "")
+            .split(|it: char| !it.is_alphanumeric() && it != '_')
+            .any(|word| word == "_")
+    });
+    let nameable = nameable.map(|ty| generated(&ty));
+    quote!((#(#nameable,)* [::core::primitive::u8; 256]))
+}
+
+fn variant(exit: usize) -> Ident {
+    format_ident!("Call{exit}")
+}

@@ -1,0 +1,226 @@
+//! A pending call of a method. Only the method knows how it takes its receiver, so a closure that
+//! calls its step captures the receiver, and the compiler borrows or moves it to suit.
+//!
+//! ```text
+//! table[i].run(x)
+//!
+//! match &table[i] { part => {
+//!     let later = later();
+//!     if false { return (*part).run(later.arguments().0) }
+//!     later.to(closure(|x, cx| (*part).__run_step(x, cx))).with(x)
+//! } }
+//! ```
+
+use crate::calls::Scope;
+use crate::expand::caller::Caller;
+use crate::expand::names::{self, generated, local};
+use crate::expand::proofs;
+use crate::model::{Call, syntax, types};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Expr;
+
+/// Where a call's operands stand.
+pub struct Operands<'a> {
+    pub caller: &'a Caller<'a>,
+    pub scope: &'a Scope,
+    pub rt: TokenStream,
+    pub span: Span,
+}
+
+pub fn pending(operands: &Operands<'_>, call: Call<'_>) -> TokenStream {
+    let (Some(receiver), Some(name)) = (call.operands().next(), call.name()) else {
+        return TokenStream::new();
+    };
+    let (span, args): (_, Vec<&Expr>) = (operands.span, call.operands().skip(1).collect());
+    let Receiver { place, evaluated, indices } = operands.receiver(receiver, &args);
+    let (arity, turbofish, [later, sample]) =
+        (operands.arity(args.len()), call.turbofish(), ["later", "sample"].map(local));
+
+    let values =
+        names::fields(&sample, args.len()).into_iter().map(|it| names::respan_at(it, span));
+    let real = operands.caller.give(&match call.path() {
+        Some(path) => quote_spanned!(span=> #path(#place, #(#values),*)),
+        None => quote_spanned!(span=> #place.#name #turbofish(#(#values),*)),
+    });
+    let proofs = operands.proofs(&place, name, &args);
+
+    let (parameters, step) = (closure_parameters(args.len()), names::step(name));
+    let capture = syntax::as_ident(&place).map(|_| quote_spanned!(span=> move));
+    let body = quote_spanned!(span=> { #(let #indices = #indices;)* #place.#step #turbofish(#parameters) });
+    let callee =
+        quote_spanned!(span=> #arity::closure(#[inline(always)] #capture |#parameters| #body));
+    let made = if operands.can_wait(receiver, &args) {
+        operands.arguments_first(&callee, receiver, &args)
+    } else {
+        quote_spanned!(span=> #later.to(#callee).with(#(#args),*))
+    };
+    let code = quote_spanned!(span=> {
+        let #later = #arity::later();
+        if false { let #sample = #later.arguments(); #real }
+        #proofs
+        #made
+    });
+    // `match` keeps temporaries alive until the arguments have been evaluated.
+    evaluated
+        .into_iter()
+        .fold(code, |inner, (name, value)| quote_spanned!(span=> match #value { #name => #inner }))
+}
+
+/// A receiver as a place with nothing left to evaluate.
+struct Receiver {
+    place: Expr,
+    /// What was evaluated to get there, last first.
+    evaluated: Vec<(Ident, TokenStream)>,
+    /// Those of them that the closure has to own.
+    indices: Vec<Ident>,
+}
+
+impl Operands<'_> {
+    fn receiver(&self, receiver: &Expr, args: &[&Expr]) -> Receiver {
+        let (rt, span) = (&self.rt, self.span);
+        let root = syntax::projections(receiver).last().and_then(syntax::as_ident);
+        let declared = root.and_then(|root| self.caller.function.param_type(root));
+        let is_mutable = declared.is_some_and(|ty| types::is_mut_reference(&ty));
+        // In `vm.op.run(vm)`, a closure would borrow an `op` that the call only copies.
+        let lends_owner = is_mutable
+            && syntax::base_of(receiver).is_some()
+            && args.iter().any(|arg| syntax::as_ident(arg) == root);
+
+        let (mut place, mut evaluated, mut indices) = (receiver.clone(), Vec::new(), Vec::new());
+        let mut part = &mut place;
+        loop {
+            let name = local(format_args!("part{}", evaluated.len()));
+            let (value, rest) = match part {
+                _ if self.is_boxed_field(receiver) => (part.to_token_stream(), quote!(#name)),
+                _ if lends_owner => {
+                    let copy = quote_spanned!(span=> #rt::Place(&#part).copy_or_borrow());
+                    (quote_spanned!(span=> { use #rt::PlaceFallback as _; #copy }), quote!(#name))
+                }
+                // Indexing borrows to suit the method, so if it may be mutable it waits for it.
+                Expr::Index(index)
+                    if !is_mutable || matches!(syntax::peel(&index.index), Expr::Reference(_)) =>
+                {
+                    (quote_spanned!(span=> &#index), quote_spanned!(span=> (*#name)))
+                }
+                _ if !syntax::is_place(part) => {
+                    (syntax::peel(part).to_token_stream(), quote!(#name))
+                }
+                _ => {
+                    part = match part {
+                        Expr::Index(index) => {
+                            let position =
+                                std::mem::replace(&mut *index.index, syn::parse_quote!(#name.0));
+                            evaluated.push((name.clone(), quote!(#rt::Moved(#position))));
+                            indices.push(name);
+                            &mut index.expr
+                        }
+                        Expr::Field(field) => &mut field.base,
+                        Expr::Unary(deref) => &mut deref.expr,
+                        Expr::Paren(paren) => &mut paren.expr,
+                        Expr::Group(group) => &mut group.expr,
+                        _ => break,
+                    };
+                    continue;
+                }
+            };
+            *part = syn::parse_quote!(#rest);
+            evaluated.push((name, quote_spanned!(span=> (#value))));
+            break;
+        }
+        Receiver { place, evaluated, indices }
+    }
+
+    /// Proves that the step belongs to the method that the call finds. The closure reaches the
+    /// receiver late, so if an argument could tell, this also proves that doing so runs no user code.
+    fn proofs(&self, place: &Expr, name: &Ident, args: &[&Expr]) -> TokenStream {
+        let (rt, span, [receiver, level]) = (&self.rt, self.span, ["receiver", "level"].map(local));
+        let (question, name) = (names::question(name), generated(name));
+        let mut dead = quote_spanned! {span=>
+            let #receiver = &#place;
+            let #level = #rt::find_open!(#receiver, #question);
+            #rt::no_rival!(#receiver, #rt::open_receiver(&#level), #name);
+        };
+        let mut live = TokenStream::new();
+        if !args.iter().all(|arg| only_reads(arg)) {
+            dead.extend(quote_spanned!(span=> #rt::is_reached_by_pointers(#receiver, &#level);));
+            for part in syntax::projections(place) {
+                if let Expr::Index(syn::ExprIndex { expr, index, .. }) = part {
+                    live = quote_spanned!(span=> #rt::IndexedAsSlice::check_bounds(&#expr, &#index); #live);
+                } else if let Some(base) = syntax::base_of(part) {
+                    let verdict = quote_spanned!(span=> #rt::first_level(&#base).past_pointer().past_pointer().past_pointer().dereferences());
+                    let demand = proofs::demand(rt, "NoOwnDeref", &verdict, span);
+                    dead.extend(quote_spanned!(span=> { use #rt::LastLevel as _; #demand; }));
+                }
+            }
+        }
+        quote_spanned!(span=> if false { #dead loop {} } #live)
+    }
+
+    /// Capturing a variable would keep the arguments from reading it, as in `self.go(self.pc)`.
+    /// If they cannot change it, nobody can tell that it is captured after them.
+    pub fn can_wait(&self, subject: &Expr, args: &[&Expr]) -> bool {
+        let (tokens, mut parts) = (quote!(#(#args),*), syntax::projections(subject));
+        let root = parts.clone().last().and_then(syntax::as_ident);
+        root.filter(|_| parts.all(|part| !matches!(part, Expr::Index(_)))).is_some_and(|root| {
+            let is_constant = syntax::as_ident(subject).is_some()
+                && self.scope.lookup(root).map_or(root == "self", |it| !it.is_mutable());
+            let reads_subject = syntax::mentions(&tokens, &root.to_string())
+                && syntax::text(&tokens).contains(&syntax::text(syntax::peel(subject)));
+            reads_subject && (is_constant || args.iter().all(|arg| only_reads(arg)))
+        })
+    }
+
+    /// Supplies `later` with the arguments, which may read `subject` but not change it, and then `callee`.
+    pub fn arguments_first(
+        &self,
+        callee: &TokenStream,
+        subject: &Expr,
+        args: &[&Expr],
+    ) -> TokenStream {
+        let [later, held, call] = ["later", "held", "call"].map(local);
+        quote_spanned! {self.span=>
+            let #held = &#subject;
+            let #call = #later.with(#(#args),*);
+            let _ = &*#held;
+            #call.to(#callee)
+        }
+    }
+
+    /// A closure that moves a field out of a `Box` captures the whole box, which the arguments may
+    /// still read, and whose other fields have to be dropped first. So the site moves the field.
+    pub fn is_boxed_field(&self, expr: &Expr) -> bool {
+        let Expr::Field(field) = syntax::peel(expr) else { return false };
+        let owner = syntax::as_ident(&field.base)
+            .and_then(|it| self.scope.parameter_type(self.caller.function, it));
+        owner.is_some_and(|ty| types::is_box(&ty))
+    }
+
+    pub fn arity(&self, arguments: usize) -> TokenStream {
+        names::arity(&self.rt, arguments, self.span)
+    }
+}
+
+/// Whether evaluating `expr` is sure to change nothing.
+fn only_reads(expr: &Expr) -> bool {
+    match syntax::peel(expr) {
+        Expr::Lit(_) | Expr::Path(_) => true,
+        Expr::Field(field) => only_reads(&field.base),
+        Expr::Unary(unary) => only_reads(&unary.expr),
+        Expr::Cast(cast) => only_reads(&cast.expr),
+        Expr::Reference(borrow) => only_reads(&borrow.expr),
+        Expr::Index(index) => only_reads(&index.expr) && only_reads(&index.index),
+        Expr::Range(range) => range.start.iter().chain(&range.end).all(|end| only_reads(end)),
+        Expr::Binary(binary) => {
+            !syntax::text(&binary.op).ends_with('=')
+                && only_reads(&binary.left)
+                && only_reads(&binary.right)
+        }
+        _ => false,
+    }
+}
+
+pub fn closure_parameters(arguments: usize) -> TokenStream {
+    let (cx, arguments) = (local("cx"), (0..arguments).map(names::argument));
+    quote!(#(#arguments,)* #cx)
+}

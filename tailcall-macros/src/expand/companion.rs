@@ -1,0 +1,83 @@
+//! Finds the *companion* of the function at a path: the hidden module of the same name that an open
+//! function has. `use` brings in both, so the companion is found wherever the function is.
+//!
+//! ```text
+//! use rt::companion::unmarked as callee;      // shows through if there is no companion
+//! { use path::to::f as callee; { callee::Open_ } }
+//! ```
+
+use super::names::{generated, near};
+use crate::calls::{Origin, Scope, known};
+use crate::model::syntax;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::ExprPath;
+
+/// The search for one function's companion.
+pub struct Lookup<'a> {
+    rt: &'a TokenStream,
+    function: &'a ExprPath,
+    /// What an item of the body makes a bare name stand for.
+    origin: Option<&'a Origin>,
+    name: &'a Ident,
+    span: Span,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(rt: &'a TokenStream, function: &'a ExprPath, scope: &'a Scope) -> Self {
+        let name = syntax::last_ident(&function.path);
+        let origin = scope.origin(name).filter(|_| syntax::is_bare(function));
+        Self { rt, function, origin, name, span: near(name.span()) }
+    }
+
+    /// The function's step, which is an error unless `found` is the open function beside it.
+    pub fn step(&self, found: &TokenStream) -> TokenStream {
+        let Self { rt, function, span, .. } = *self;
+        let turbofish = function.path.segments.last().map(|last| &last.arguments);
+        let step = |holder| {
+            let pair = quote_spanned!(span=> <#holder as #rt::companion::Holder>::VALUE.step #turbofish(#found));
+            quote_spanned!(span=> #rt::companion::is_the_open_one(#pair).0)
+        };
+        if syntax::is_bare(function) {
+            self.look_inside(&step(quote_spanned!(span=> Open_)))
+        } else {
+            // Unlike a glob, this adds no error to that of a private callee.
+            self.import(&step(quote_spanned!(span=> __tailcall_callee::Open_)))
+        }
+    }
+
+    /// For `code` that names an item of the companion. The item comes through a glob, since an
+    /// unrelated module may have the function's name.
+    pub fn look_inside(&self, code: &TokenStream) -> TokenStream {
+        let (rt, span, name) = (self.rt, self.span, generated(self.name));
+        // With any function of this name, the import succeeds for a typo or a variable too.
+        let stand_in = syntax::is_bare(self.function)
+            .then(|| quote_spanned!(span=> use #rt::unlikely as #name;));
+        let found = self.import(&quote_spanned!(span=> use __tailcall_callee::*; #code));
+        quote_spanned!(span=> { use #rt::companion::unmarked::*; #stand_in #found })
+    }
+
+    /// For `code` that names the companion, as `__tailcall_callee`.
+    pub fn import(&self, code: &TokenStream) -> TokenStream {
+        let Self { rt, function, origin, name, span } = *self;
+        let (home, source) = match origin {
+            // An item of the body hides an outer function, but would let its companion show through.
+            Some(Origin::UnmarkedFunction) => (None, quote!(#rt::companion::unmarked)),
+            Some(Origin::Import(source)) => (None, generated(source)),
+            // An import of `char` would be ambiguous, and one of `self::char` may find nothing.
+            // The glob is for these names alone: one at every call would take quadratic time.
+            None if syntax::is_bare(function) && known::is_built_in(&syntax::name(name)) => {
+                let name = generated(name);
+                let items = quote_spanned!(span=> pub use super::*; pub fn #name() {});
+                let home = quote_spanned!(span=> mod __tailcall_home { #items });
+                (Some(home), quote_spanned!(span=> __tailcall_home::#name))
+            }
+            None => (None, generated(&syntax::without_arguments(&function.path))),
+        };
+        quote_spanned!(span=> {
+            #home
+            use #rt::companion::unmarked as __tailcall_callee;
+            { use #source as __tailcall_callee; { #code } }
+        })
+    }
+}

@@ -1,0 +1,248 @@
+//! A jump, with the proof that it goes where the user's call would.
+//!
+//! ```text
+//! f(n - 1, list)                     // `list` is a resident, and is passed on in place
+//!
+//! let found = f;
+//! call = Arguments(n - 1);
+//! if false { same(found, own)(call.0, list) } else { continue 'self_call }
+//! ```
+
+use super::destination::{self, Destination, Parameter, packer, released};
+use crate::calls::Scope;
+use crate::expand::caller::{Caller, Departure};
+use crate::expand::names::{self, local, near};
+use crate::expand::paths::allow_deprecated;
+use crate::expand::{params, proofs};
+use crate::model::{Call, Callee, Function, syntax, types};
+use crate::plan::{Stay, Unmoved};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Expr;
+
+pub struct Jump<'a> {
+    pub call: Call<'a>,
+    pub scope: &'a Scope,
+    pub callee: &'a Function,
+    /// The callee's path, where a decoy has its name.
+    pub bypass: Option<TokenStream>,
+    pub unmoved: Unmoved,
+    pub from: usize,
+    pub to: &'a Destination,
+}
+
+pub fn jump(caller: &Caller<'_>, jump: &Jump<'_>) -> Departure {
+    let Jump { call, from, to, unmoved, .. } = *jump;
+    let (hygiene, span, rt) = (caller.hygiene, near(call.span()), caller.rt.at(call.span()));
+    let is_replaced = |(index, it): (usize, &Parameter)| {
+        it.stay == Stay::UnlessReplaced && !unmoved.contains(index)
+    };
+    let replaces = to.parameters.iter().enumerate().any(is_replaced);
+    let moves =
+        |it: &Parameter| it.stay == Stay::Never || (replaces && it.stay == Stay::UnlessReplaced);
+    let writer =
+        Writer { caller, jump, rt, span, moves: to.parameters.iter().map(moves).collect() };
+
+    let variable = destination::variable(hygiene, to.variable);
+    let holder = if replaces { local("packed") } else { variable.clone() };
+    let (evaluate, packed) = writer.packed();
+    let (declare, values) = (replaces.then(|| quote!(let)), writer.values(&holder, 0));
+    let (functions, (hold, unhold)) = (writer.functions(), writer.borrow_of_self());
+    let prepare = quote!(#functions #hold #evaluate #declare #holder = #packed; #unhold);
+
+    let (found, own, rt) = (local("found"), writer.own(), &writer.rt);
+    let proven = if writer.arguments_choose_callee() {
+        quote!(#own)
+    } else {
+        quote_spanned!(span=> #rt::same(#found, #own))
+    };
+    let real = quote_spanned!(span=> #proven(#(#values),*));
+
+    let select = &to.select;
+    let leave = if replaces {
+        let (mut replacements, mut others) = (TokenStream::new(), Vec::new());
+        for (parameter, value) in to.parameters.iter().zip(values) {
+            let replacement = destination::replacement(hygiene, parameter.slot);
+            match parameter.stay {
+                Stay::Never => others.push(value),
+                Stay::UnlessReplaced => replacements.extend(quote!(#replacement = #value;)),
+                Stay::Always => {}
+            }
+        }
+        let (pack, label) = (packer(others.len()), hygiene.label("replace"));
+        quote!(#replacements #variable = #pack(#(#others),*); #select break #label)
+    } else if from == to.position {
+        let label = hygiene.label("self_call");
+        quote!(continue #label)
+    } else if destination::is_direct(from, to.position) {
+        let label = destination::block_label(hygiene, to.position);
+        quote!(break #label)
+    } else {
+        let label = hygiene.label("dispatch");
+        quote!(#select continue #label)
+    };
+    Departure { prepare, real: Some(real), leave }
+}
+
+struct Writer<'a> {
+    caller: &'a Caller<'a>,
+    jump: &'a Jump<'a>,
+    rt: TokenStream,
+    span: Span,
+    /// For each operand, whether it is evaluated. The others are residents, named in place.
+    moves: Vec<bool>,
+}
+
+impl Writer<'_> {
+    /// The variable that holds the marked function. A lone one is bound before its body can hide it.
+    fn own(&self) -> Ident {
+        if self.caller.group.home.is_lone() {
+            self.caller.hygiene.local("own")
+        } else {
+            local("marked")
+        }
+    }
+
+    /// Binds the function that the user's tokens find, and the marked one.
+    fn functions(&self) -> TokenStream {
+        let (Jump { call, callee, bypass, from, to, .. }, group) = (self.jump, self.caller.group);
+        let path = match (bypass, call.callee) {
+            (Some(bypass), _) => bypass.clone(),
+            (None, Callee::Path(path)) => path.to_token_stream(),
+            (None, Callee::Value(value)) => value.to_token_stream(),
+            (None, Callee::Method(syn::ExprMethodCall { method, turbofish, .. })) => {
+                quote_spanned!(self.span=> Self::#method #turbofish)
+            }
+        };
+        let (found, allow) =
+            (local("found"), allow_deprecated(callee).filter(|_| *from == to.position));
+        let marked = (!group.home.is_lone())
+            .then(|| proofs::marked_function(group, callee, &self.own(), None));
+        quote!(#allow let #found = #path; #marked)
+    }
+
+    /// Whether the arguments' types may pick another instance, or another impl of a generic trait.
+    fn arguments_choose_callee(&self) -> bool {
+        let (callee, home) = (self.jump.callee, &self.caller.group.home);
+        let has_generic_trait = home
+            .trait_path()
+            .is_some_and(|path| path.segments.iter().any(|it| !it.arguments.is_none()));
+        !callee.is_const()
+            && (callee.is_generic() || has_generic_trait || self.caller.may_be_in_trait_impl())
+    }
+
+    /// The callee's arguments, given the pack of those that move, apart from the first `skipped`.
+    fn values(&self, pack: &Ident, skipped: usize) -> Vec<TokenStream> {
+        let (rt, is_const) = (&self.caller.rt, self.jump.callee.is_const());
+        let mut fields = names::fields(pack, self.moves.len()).into_iter();
+        let operands = self.jump.call.operands().zip(&self.moves).skip(skipped);
+        let value = |(operand, &moves): (&Expr, &bool)| match moves.then(|| fields.next()).flatten()
+        {
+            Some(field) => released(rt, is_const, names::respan_at(field, self.span)),
+            None => syntax::peel(operand).to_token_stream(),
+        };
+        operands.map(value).collect()
+    }
+
+    /// While its arguments are evaluated, a call lets them read its receiver but not change it.
+    fn borrow_of_self(&self) -> (TokenStream, TokenStream) {
+        let mut operands = self.jump.call.operands();
+        let this = operands.next().filter(|this| syntax::is_self(this) && !self.moves[0]);
+        let Some(this) = this.filter(|_| operands.any(|it| syntax::mentions(it, "self"))) else {
+            return Default::default();
+        };
+        let held = local("receiver");
+        (
+            quote_spanned!(self.span=> let #held = &#this;),
+            quote_spanned!(self.span=> let _ = &*#held;),
+        )
+    }
+
+    /// The statements that come first, and the pack of the operands that move.
+    fn packed(&self) -> (TokenStream, TokenStream) {
+        let (Jump { call, callee, scope, .. }, rt, span) = (self.jump, &self.rt, self.span);
+        let operands: Vec<TokenStream> = call.operands().map(ToTokens::to_token_stream).collect();
+        let shape = |function: &Function| function.receiver_type().map(|ty| types::shape(&ty));
+        let (Callee::Method(method), Some(declared)) = (call.callee, callee.receiver_type()) else {
+            return self.pack(operands, 0);
+        };
+        if syntax::is_self(&method.receiver) && shape(self.caller.function) == shape(callee) {
+            return self.pack(operands, 0);
+        }
+        // The receiver needs the adjustments that a method call would make.
+        let (proof, receiver) = proofs::no_rival(self.caller, scope, method, callee);
+        let (adjusted, rest) = (local("receiver"), local("rest"));
+        let first = match types::as_reference(&declared) {
+            // Traits are out of reach in a `const fn`, and so is every `Deref` but the built-in one.
+            Some(borrow) if callee.is_const() && borrow.mutability.is_none() => quote!(&#receiver),
+            Some(_) if callee.is_const() && syntax::base_of(&method.receiver).is_some() => {
+                quote!(&mut #receiver)
+            }
+            _ if callee.is_const() => receiver,
+            Some(borrow) => {
+                let by = if borrow.mutability.is_some() {
+                    "tail_call_by_mut"
+                } else {
+                    "tail_call_by_ref"
+                };
+                let (by, target) =
+                    (Ident::new(by, span), params::inferred(&borrow.elem, &callee.sig.generics));
+                let (typing, arguments) = self.pack(operands, 1);
+                let fields =
+                    names::fields(&rest, self.moves[1..].iter().filter(|&&moves| moves).count());
+                let pack = packer(fields.len() + 1);
+                let borrow = quote_spanned! {span=>
+                    use #rt::Autoref as _;
+                    let (#adjusted, #rest) = #receiver.#by::<#target, _, _>(#arguments);
+                };
+                return (
+                    quote!(#proof #typing #borrow),
+                    quote_spanned!(span=> #pack(#adjusted, #(#fields),*)),
+                );
+            }
+            None if types::shape(&declared) == "Self" => quote_spanned! {span=>
+                match #rt::IntoOwned::<Self, _>::into_owned(#receiver) {
+                    #rt::Owned::Direct(#adjusted) => #adjusted,
+                    #rt::Owned::Behind(#adjusted) => *#adjusted,
+                }
+            },
+            None => quote_spanned!(span=> #rt::pointer_to::<Self, _, _>(#receiver)),
+        };
+        let (typing, packed) =
+            self.pack([first].into_iter().chain(operands.into_iter().skip(1)).collect(), 0);
+        (quote!(#proof #typing), packed)
+    }
+
+    /// Packs the operands that move, apart from the first `skipped`.
+    ///
+    /// Where they choose the callee, the loop's types must not steer that choice. So they take
+    /// their types from a call of `found`, and only then is that compared with the marked function.
+    fn pack(&self, operands: Vec<TokenStream>, skipped: usize) -> (TokenStream, TokenStream) {
+        let (rt, span) = (&self.rt, self.span);
+        let all = operands.into_iter().zip(&self.jump.to.parameters).zip(&self.moves).skip(skipped);
+        let (operands, types): (Vec<_>, Vec<_>) =
+            all.filter(|(_, moves)| **moves).map(|((operand, it), _)| (operand, &it.ty)).unzip();
+        let mut pack = packer(operands.len());
+        pack.set_span(span);
+        if !self.arguments_choose_callee() {
+            return (
+                TokenStream::new(),
+                quote_spanned!(span=> #pack::<#(#types),*>(#(#operands),*)),
+            );
+        }
+        let ([typed, sample, found], own) = (["typed", "sample", "found"].map(local), self.own());
+        let (any, values) =
+            (types.iter().map(|_| quote!(#rt::unreachable())), self.values(&sample, skipped));
+        let receiver = self.jump.to.parameters[..skipped].iter().map(|it| &it.ty);
+        let typing = quote_spanned! {span=>
+            let #typed = #pack;
+            if false {
+                let #sample = #typed(#(#any),*);
+                #rt::forget(#found(#(#rt::unreachable::<#receiver>(),)* #(#values),*));
+                loop {}
+            }
+        };
+        let rule = quote_spanned!(span=> #rt::SameInstance<_, _, _, #pack<#(#types),*>>);
+        (typing, quote_spanned!(span=> <_ as #rule>::same(0, #found, #own, #typed(#(#operands),*))))
+    }
+}

@@ -1,0 +1,113 @@
+//! Proves that a call which is taken to mean a member does mean it.
+
+use super::{demand, look_at};
+use crate::calls::{Scope, known};
+use crate::expand::caller::Caller;
+use crate::expand::names::{self, Runtime, generated, near};
+use crate::expand::params;
+use crate::expand::paths::{allow_deprecated, call_as, own_path};
+use crate::model::{Function, Group, syntax, types};
+use crate::plan::MAX_OPEN_ARITY;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Expr, ExprMethodCall};
+
+/// Binds `name` to the member itself. `values` are arguments of its parameters' types.
+pub fn marked_function(
+    group: &Group,
+    function: &Function,
+    name: &Ident,
+    values: Option<&[TokenStream]>,
+) -> TokenStream {
+    let (path, allow) = (own_path(group, function), allow_deprecated(function));
+    let pin = values.map(|values| pin_generics(&Runtime(&group.runtime), function, name, values));
+    quote!(#allow let #name = #path; #pin)
+}
+
+/// A call that is never made. Only a call can infer an `impl Trait`, or a trait's generic arguments.
+pub fn pin_generics(
+    rt: &Runtime<'_>,
+    function: &Function,
+    path: &Ident,
+    values: &[impl ToTokens],
+) -> TokenStream {
+    let call = call_as(function, quote!(#path(#(#values),*)));
+    quote!(if false { #rt::forget(#call); loop {} })
+}
+
+/// In an `impl`, which a lone function's attribute is not told of, its bare name means another.
+pub fn in_free_function(rt: &Runtime<'_>, function: &Function, span: Span) -> TokenStream {
+    // As a pattern, the name is the constant if that is in scope, and otherwise a new variable.
+    let landmark = names::landmark(function, near(span));
+    let demand = demand(&rt.at(span), "InFreeFunction", &landmark, near(span));
+    quote_spanned!(near(span)=> match 0 { #landmark => #demand, _ => {} })
+}
+
+/// `real`, provided that `name` finds the member's decoy, and so nothing in the body hides the member.
+pub fn not_hidden_by_body(
+    rt: &Runtime<'_>,
+    name: &Ident,
+    member: &Function,
+    real: &TokenStream,
+) -> TokenStream {
+    let (rt, span, arity) =
+        (rt.at(name.span()), near(name.span()), member.arity().min(MAX_OPEN_ARITY));
+    let (module, types) =
+        (names::arity(&rt, arity, span), (0..=arity).map(|_| quote!(#rt::Visible)));
+    quote_spanned!(span=> #rt::after({ #rt::same(#name, #module::decoy::<#(#types),*>); }, #real))
+}
+
+/// Proves that `receiver.name(..)` finds no other method before the member. Returns the statements
+/// that come first, and the receiver.
+pub fn no_rival(
+    caller: &Caller<'_>,
+    scope: &Scope,
+    call: &ExprMethodCall,
+    member: &Function,
+) -> (TokenStream, TokenStream) {
+    let (name, span, rt) =
+        (&call.method, near(call.method.span()), caller.rt.at(call.method.span()));
+    let declared = member.receiver_type().unwrap_or_else(|| syn::parse_quote!(Self));
+    let taken = params::inferred(&declared, &member.sig.generics);
+    // `Box<Self>` has the methods of these traits too, and they lead to `Self`'s.
+    let forwarded = known::forwarding_traits(&syntax::name(name))
+        .filter(|_| caller.may_be_in_trait_impl() || caller.group.home.is_trait_impl());
+    let is_local = syntax::base_of(&call.receiver).is_none()
+        && !matches!(syntax::peel(&call.receiver), Expr::Path(_) if !syntax::as_ident(&call.receiver).is_some_and(|it| scope.is_variable(it)));
+    let (look, receiver) = look_at(caller, scope, &call.receiver, span, |found| {
+        let name = generated(name);
+        let rivals =
+            quote_spanned!(span=> #rt::no_rival!(#found, #rt::PhantomData::<#taken>, #name););
+        let rivals = forwarded.is_none().then_some(rivals);
+        let owner = demand(
+            &rt,
+            "BorrowedReceiver",
+            &quote_spanned!(span=> #rt::Local(#found).verdict()),
+            span,
+        );
+        let owner = (is_local && types::as_reference(&declared).is_some())
+            .then(|| quote_spanned!(span=> use #rt::{NoPointer as _, OwningPointer as _}; #owner;));
+        quote!(#owner #rivals)
+    });
+    let is_the_traits = forwarded.filter(|_| caller.may_be_in_trait_impl()).map(|traits| {
+        let (own, traits) = (caller.hygiene.local("own"), traits.split(' ').map(|it| format_ident!("{it}")));
+        quote_spanned! {span=>
+            if { use #rt::Lacks as _; #(#rt::implements::#traits::<Self>::IMPLEMENTS)||* } && #rt::is_inherent(#own) {
+                #rt::hidden_method::<()>();
+            }
+        }
+    });
+    (quote!(#is_the_traits #look), receiver)
+}
+
+/// In the impl of an open trait, proves that `Self::name` is the trait's function, `marked`. A call
+/// site that found an inherent one would still find the trait's step.
+pub fn no_inherent_rival(
+    rt: &Runtime<'_>,
+    marked: &TokenStream,
+    name: &TokenStream,
+    span: Span,
+) -> TokenStream {
+    let rt = rt.at(span);
+    quote_spanned!(near(span)=> #rt::no_inherent_rival!(#marked, Self::#name);)
+}

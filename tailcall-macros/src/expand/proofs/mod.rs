@@ -1,0 +1,99 @@
+//! Has the compiler confirm what the plan assumed about a name or a type.
+//!
+//! Most proofs ask the runtime for a verdict, and put it to a rule that accepts only one.
+
+mod member;
+mod ordinary;
+
+pub use member::{
+    in_free_function, marked_function, no_inherent_rival, no_rival, not_hidden_by_body,
+    pin_generics,
+};
+pub use ordinary::{at_block_start, in_place};
+
+use super::caller::Caller;
+use super::names::{Runtime, local, near};
+use crate::calls::Scope;
+use crate::model::syntax;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Expr;
+
+pub fn demand(rt: &TokenStream, rule: &str, verdict: &impl ToTokens, span: Span) -> TokenStream {
+    let rule = Ident::new(rule, span);
+    quote_spanned!(span=> #rt::demand(#verdict, #rt::#rule::HOLDS))
+}
+
+/// Puts to `rule` the verdict on whether what `found` refers to leads to the `PhantomData`'s type.
+fn leads_to(
+    rt: &TokenStream,
+    rule: &str,
+    wanted: &TokenStream,
+    found: &impl ToTokens,
+    span: Span,
+) -> TokenStream {
+    let demand =
+        demand(rt, rule, &quote_spanned!(span=> #rt::probe(#wanted, #found).verdict()), span);
+    quote_spanned!(span=> { use #rt::ProbeFallback as _; #demand })
+}
+
+/// The function at `path`, with the verdict on whether it is `other` put to `rule`.
+pub fn compared(
+    rt: &TokenStream,
+    rule: &str,
+    path: &impl ToTokens,
+    other: &TokenStream,
+    span: Span,
+) -> TokenStream {
+    let found = local("found");
+    let verdict = leads_to(rt, rule, &quote_spanned!(span=> #rt::type_of(#other)), &found, span);
+    quote_spanned!(span=> #rt::inspect(#path, |#found| #verdict))
+}
+
+/// Shows `check` a reference to an operand. Returns what must come before the call, and the operand.
+fn look_at(
+    caller: &Caller<'_>,
+    scope: &Scope,
+    operand: &Expr,
+    span: Span,
+    check: impl FnOnce(&Ident) -> TokenStream,
+) -> (Option<TokenStream>, TokenStream) {
+    let (rt, found, value) = (caller.rt.at(span), local("found"), syntax::peel(operand));
+    let check = check(&found);
+    if !syntax::is_place(operand) && !matches!(value, Expr::Macro(_) | Expr::Lit(_)) {
+        return (None, quote_spanned!(span=> #rt::inspect(#value, |#found| { #check })));
+    }
+    // Wrapping a place would move it, so a branch that never runs looks at a copy. Only a variable
+    // is sure to have an address, and it may be an error to borrow anything else.
+    let root = syntax::projections(operand).last().and_then(syntax::as_ident);
+    let is_variable = root.is_some_and(|root| root == "self" || scope.is_variable(root));
+    let (raw, copy) = (is_variable.then(|| quote!(raw const)), caller.body.as_written(value));
+    let look = quote_spanned!(span=> if false { #rt::inspect_place(&#raw #copy, |#found| { #check }); loop {} });
+    (Some(look), operand.to_token_stream())
+}
+
+/// Refuses an unmarked tail call under a `_name` whose type may have a destructor.
+pub fn no_guard(rt: &Runtime<'_>, scope: &Scope, span: Span) -> TokenStream {
+    let (rt, span) = (rt.at(span), near(span));
+    let check = |name| {
+        let demand =
+            demand(&rt, "NoGuard", &quote_spanned!(span=> #rt::Guard(&#name).verdict()), span);
+        quote_spanned! {span=>
+            #[allow(clippy::used_underscore_binding)]
+            let _ = || { use #rt::{BorrowIsNoGuard as _, MayBeGuard as _}; #demand };
+        }
+    };
+    scope.live_guards().filter(|guard| !guard.is_certain).map(|guard| check(&guard.name)).collect()
+}
+
+/// Has the code after it prove, by [`macro_jumped`], that some macro in it expanded to a jump.
+pub fn needs_macro_jump(rt: &Runtime<'_>) -> TokenStream {
+    let (jumped, rt) = (local("jumped"), rt.at(Span::call_site()));
+    let demand = demand(&rt, "SelfCall", &jumped, near(Span::call_site()));
+    quote!(let #jumped = 0; #demand;)
+}
+
+pub fn macro_jumped(rt: &Runtime<'_>) -> TokenStream {
+    let jumped = local("jumped");
+    quote!(let _: #rt::Yes = #jumped;)
+}

@@ -1,0 +1,136 @@
+//! The bytes in which a call waits, with its type erased.
+
+use core::cell::UnsafeCell;
+use core::mem::MaybeUninit;
+
+/// A `Cell` whose methods are always inlined.
+pub(crate) struct Shared<T>(UnsafeCell<T>);
+
+impl<T: Copy> Shared<T> {
+    #[inline(always)]
+    pub(crate) const fn new(value: T) -> Self {
+        Self(UnsafeCell::new(value))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self) -> T {
+        // SAFETY: the type is not `Sync`, and never lends its contents.
+        unsafe { *(&raw const self.0 as *const T) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&self, value: T) {
+        // SAFETY: as in `get`. An `UnsafeCell` is laid out as its contents, and lets them change.
+        unsafe { *(&raw const self.0 as *mut T) = value }
+    }
+}
+
+/// Moves a call out of the bytes with [`read`], and makes it in the chain at the second pointer,
+/// or drops it if there is none.
+pub(crate) type Release = unsafe fn(*mut u8, Option<*const ()>);
+
+#[repr(C, packed)]
+struct Unaligned<T>(MaybeUninit<T>);
+
+/// # Safety
+///
+/// Only for the [`Release`] of a `T`, which is called once for each [`Slot::put`].
+#[inline(always)]
+pub(crate) unsafe fn read<T>(bytes: *mut u8) -> T {
+    // SAFETY: `put` wrote a `T` here, and nothing else will read it.
+    unsafe { core::ptr::read(bytes as *const Unaligned<T>).0.assume_init() }
+}
+
+/// At most one call, stored unaligned in a buffer that belongs to someone else.
+pub(crate) struct Slot {
+    bytes: Shared<*mut u8>,
+    room: Shared<usize>,
+    occupant: Shared<Option<Release>>,
+}
+
+impl Slot {
+    /// # Safety
+    ///
+    /// The slot must not be used after `buffer` is.
+    #[inline(always)]
+    pub(crate) unsafe fn over<Room>(buffer: *mut MaybeUninit<Room>) -> Self {
+        Self {
+            bytes: Shared::new(buffer as *mut u8),
+            room: Shared::new(const { size_of::<Room>() }),
+            occupant: Shared::new(None),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn fits<T>(&self) -> bool {
+        (const { size_of::<T>() }) <= self.room.get()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_occupied(&self) -> bool {
+        matches!(self.occupant.get(), Some(_release))
+    }
+
+    /// An earlier occupant is leaked.
+    ///
+    /// # Safety
+    ///
+    /// The call must fit, `release` must be for a `T`, and whatever the call borrows must last
+    /// for as long as it can be released.
+    #[inline(always)]
+    pub(crate) unsafe fn put<T>(&self, call: T, release: Release) {
+        // SAFETY: the buffer is live, and the caller vouches for its size.
+        unsafe { *(self.bytes.get() as *mut Unaligned<T>) = Unaligned(MaybeUninit::new(call)) };
+        self.occupant.set(Some(release));
+    }
+
+    /// Makes the call in `chain`, or drops it. An empty slot does nothing.
+    ///
+    /// # Safety
+    ///
+    /// `chain` must be what the call's [`Release`] expects.
+    #[inline(always)]
+    pub(crate) unsafe fn release(&self, chain: Option<*const ()>) {
+        if let Some(release) = self.occupant.get() {
+            self.occupant.set(None);
+            // SAFETY: the slot owned the call, which leaves the buffer before other code runs.
+            unsafe { release(self.bytes.get(), chain) }
+        }
+    }
+
+    /// Runs `work` with a larger buffer in place of the slot's own. An occupant is leaked.
+    pub(crate) fn enlarged<Room>(&self, work: impl FnOnce()) {
+        struct Restore<'s>(&'s Slot, *mut u8, usize);
+
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                let Self(slot, bytes, room) = *self;
+                let (left_behind, large) = (slot.occupant.get(), slot.bytes.get());
+                slot.occupant.set(None);
+                slot.bytes.set(bytes);
+                slot.room.set(room);
+                if let Some(release) = left_behind {
+                    // SAFETY: a panic left this call in the large buffer, which is still live.
+                    unsafe { release(large, None) }
+                }
+            }
+        }
+
+        assert!(!self.fits::<Room>());
+        let mut buffer = MaybeUninit::<Room>::uninit();
+        let _restore = Restore(self, self.bytes.get(), self.room.get());
+        self.occupant.set(None);
+        self.bytes.set(buffer.as_mut_ptr().cast());
+        self.room.set(size_of::<Room>());
+        work();
+    }
+}
+
+#[test]
+fn a_slot_takes_what_its_current_buffer_holds() {
+    let mut buffer = MaybeUninit::<[u8; 8]>::uninit();
+    // SAFETY: the slot ends before the buffer does.
+    let slot = unsafe { Slot::over(&raw mut buffer) };
+    slot.enlarged::<[u8; 9]>(|| assert!(slot.fits::<[u8; 9]>()));
+    assert!(slot.fits::<[u8; 8]>() && !slot.fits::<[u8; 9]>());
+}
