@@ -6,6 +6,7 @@
 mod analysis;
 mod deep;
 mod diagnostics;
+mod editor;
 mod expand;
 mod model;
 #[cfg(test)]
@@ -17,18 +18,27 @@ use proc_macro::TokenStream;
 #[proc_macro_attribute]
 #[allow(missing_docs, reason = "documented where it is re-exported")]
 pub fn tail_recursive(options: TokenStream, item: TokenStream) -> TokenStream {
+    if editor::is_running() {
+        return item;
+    }
     expand::attribute(Mark::TailRecursive, options.into(), item.into()).into()
 }
 
 #[proc_macro_attribute]
 #[allow(missing_docs, reason = "documented where it is re-exported")]
 pub fn trampoline(options: TokenStream, item: TokenStream) -> TokenStream {
+    if editor::is_running() {
+        return item;
+    }
     expand::attribute(Mark::Trampoline, options.into(), item.into()).into()
 }
 
 #[proc_macro_attribute]
 #[allow(missing_docs, reason = "documented where it is re-exported")]
 pub fn deep_recursive(options: TokenStream, item: TokenStream) -> TokenStream {
+    if editor::is_running() {
+        return item;
+    }
     deep::attribute(options.into(), item.into()).into()
 }
 
@@ -47,17 +57,26 @@ pub fn unchanged(_options: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand_tail(input: TokenStream) -> TokenStream {
+    if editor::is_running() {
+        return editor::returned(input);
+    }
     expand::marker(model::Marker::Tail, input.into()).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand_non_tail(input: TokenStream) -> TokenStream {
+    if editor::is_running() {
+        return editor::contents(input);
+    }
     expand::marker(model::Marker::NonTail, input.into()).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn expand_tail_fn(input: TokenStream) -> TokenStream {
+    if editor::is_running() {
+        return editor::contents(input);
+    }
     expand::function_value(input.into()).into()
 }
