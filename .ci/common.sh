@@ -2,7 +2,7 @@
 # What the checks share. Each starts at the top of the checkout, and keeps its files in `work`.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-readonly root=$PWD work=$PWD/target/ci
+readonly root=$PWD work=$PWD/target/ci repository=$PWD/target/ci/repository
 
 step() {
     printf '\n== %s\n' "$*"
@@ -21,6 +21,14 @@ install_debian_packages() {
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" apt-get install -qq --yes "$@" >/dev/null
+}
+
+# Commits the checkout's files to `repository`, since cargo cannot fetch from a shallow checkout.
+make_repository() {
+    rm -rf "$repository"
+    git init --quiet "$repository"
+    git -C "$repository" --work-tree "$root" add --all
+    git -C "$repository" -c user.name=CI -c user.email=ci@localhost commit --quiet --message Snapshot
 }
 
 # Enters a new package that runs every form. Usage: enter_user_package NAME MANIFEST_TAIL
