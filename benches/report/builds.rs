@@ -1,5 +1,7 @@
 //! What the library costs in build time.
 
+use crate::Outcome;
+use crate::page::Page;
 use crate::tables::table;
 use std::time::Instant;
 use tailcall_tests::package::{Package, RUNTIME};
@@ -45,30 +47,50 @@ fn package(dependency: &str) -> Package {
     Package::new(concat!(env!("CARGO_TARGET_TMPDIR"), "/builds"), "timed", 2024, dependency)
 }
 
-/// The best of three debug builds, in seconds.
-fn build(package: &Package, source: &str, cold: bool) -> f64 {
-    package.write("src/main.rs", source);
-    let once = |_| {
-        assert!(!cold || package.cargo("clean").output().unwrap().status.success());
-        let start = Instant::now();
-        package.build(source).program();
-        start.elapsed().as_secs_f64()
-    };
-    (0..3).map(once).fold(f64::INFINITY, f64::min)
+/// The seconds that a debug build takes.
+fn build(package: &Package, source: &str) -> f64 {
+    let mut cargo = package.cargo("build");
+    // Build scripts look for it, and a user does not set it.
+    cargo.env_remove("RUSTC_BOOTSTRAP");
+    let start = Instant::now();
+    package.build_with(&mut cargo, source).program();
+    start.elapsed().as_secs_f64()
 }
 
-pub fn cold_builds() -> String {
-    let row = |(name, dependency): (&str, &str)| {
-        let seconds = build(&package(dependency), "fn main() {}", true);
-        vec![format!("`{name}`"), format!("{seconds:.1}")]
-    };
+/// The best of three rounds for each of `rivals`, which take turns.
+fn best<T, const N: usize>(rivals: [T; N], time: impl Fn(&T) -> f64) -> [f64; N] {
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..3 {
+        for (rival, best) in rivals.iter().zip(&mut best) {
+            *best = best.min(time(rival));
+        }
+    }
+    best
+}
+
+pub fn report(page: &Page) -> Outcome {
+    if page.wants("cold builds") {
+        page.table("cold builds", &cold_builds())?;
+    }
+    page.table("scaling", &scaling(page))
+}
+
+fn cold_builds() -> String {
+    const EMPTY: &str = "fn main() {}";
+    let [ours, rival] = best([RUNTIME, "tailcall = '2'"], |dependency| {
+        let package = package(dependency);
+        package.write("src/main.rs", EMPTY);
+        assert!(package.cargo("clean").output().unwrap().status.success());
+        build(&package, EMPTY)
+    });
+    let row = |(name, seconds): (&str, f64)| vec![format!("`{name}`"), format!("{seconds:.1}")];
     table(
         ["cold build with", "seconds"].map(String::from),
-        [("tailcall-runtime", RUNTIME), ("tailcall", "tailcall = '2'")].map(row),
+        [("tailcall-runtime", ours), ("tailcall", rival)].map(row),
     )
 }
 
-pub fn scaling() -> String {
+fn scaling(page: &Page) -> String {
     let package = package(RUNTIME);
     let small = Shape { states: 10, statements: 0, nesting: 0 };
     let shapes = [
@@ -80,13 +102,14 @@ pub fn scaling() -> String {
         ("10 states nested 200 deep", Shape { nesting: 200, ..small }),
     ];
     let row = |(name, shape): (&str, Shape)| {
-        let times = FORMS.map(|(_, on_module, on_each)| {
-            format!("{:.2}", build(&package, &program(shape, on_module, on_each), false))
+        let [unmarked, marked @ ..] = best(FORMS, |(_, on_module, on_each)| {
+            build(&package, &program(shape, on_module, on_each))
         });
-        [name.to_owned()].into_iter().chain(times).collect()
+        let marked = marked.map(|seconds| format!("{seconds:.2} ({:.1}x)", seconds / unmarked));
+        [name.to_owned(), format!("{unmarked:.2}")].into_iter().chain(marked).collect()
     };
     table(
         ["seconds to build"].into_iter().chain(FORMS.map(|(name, ..)| name)).map(String::from),
-        shapes.map(row),
+        shapes.into_iter().filter(|(name, _)| page.wants(name)).map(row),
     )
 }

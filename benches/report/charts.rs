@@ -1,13 +1,11 @@
 //! The figures as SVG.
 
+use crate::Outcome;
 use crate::timing::Timing;
 use plotters::prelude::*;
-use std::error::Error;
 use std::path::Path;
 use tailcall_benches::Form;
 use tailcall_benches::stack::DEPTHS;
-
-type Drawn = Result<(), Box<dyn Error>>;
 
 const FONT: (&str, i32) = ("sans-serif", 17);
 
@@ -19,7 +17,7 @@ fn colour(form: Form) -> RGBColor {
         Form::Open | Form::Table => RGBColor(0x6C, 0xB8, 0xF0),
         Form::Become => RGBColor(0x2E, 0x9E, 0x5B),
         Form::ByHand => RGBColor(0x8A, 0x8A, 0x8A),
-        Form::Tailcall | Form::Tramp => RGBColor(0xE6, 0x8A, 0x1E),
+        Form::Tailcall | Form::Thunks | Form::Tramp => RGBColor(0xE6, 0x8A, 0x1E),
         Form::Plain => RGBColor(0xC6, 0x28, 0x28),
     }
 }
@@ -28,68 +26,77 @@ fn swatch(form: Form) -> impl Fn((i32, i32)) -> Rectangle<(i32, i32)> {
     move |(x, y)| Rectangle::new([(x, y - 5), (x + 14, y + 5)], colour(form).filled())
 }
 
-/// A cluster of bars for each workload that `become` and `tailcall` can both express.
-pub fn speed(timings: &[Timing], path: &Path) -> Drawn {
-    let has_rivals =
-        |timing: &&Timing| timing.of(Form::Become).and(timing.of(Form::Tailcall)).is_some();
-    let shown: Vec<&Timing> = timings
-        .iter()
-        .filter(has_rivals)
-        .filter(|timing| timing.of(Form::SelfLoop).is_none())
-        .collect();
-    let slowest = shown.iter().filter_map(|timing| timing.of(Form::Tailcall)).fold(0.0, f64::max);
-    let bars: [(&str, &[Form]); 5] = [
-        ("closed group", &[Form::Group]),
-        ("open functions or table", &[Form::Open, Form::Table]),
-        ("nightly become", &[Form::Become]),
-        ("loop written by hand", &[Form::ByHand]),
-        ("tailcall crate", &[Form::Tailcall]),
-    ];
+/// What the speed chart shows. Of two forms under one label, it shows the slower.
+const SERIES: [(&str, &[Form]); 6] = [
+    ("self loop", &[Form::SelfLoop]),
+    ("group", &[Form::Group, Form::OpenGroup]),
+    ("open functions or table", &[Form::Open, Form::Table]),
+    ("nightly become", &[Form::Become]),
+    ("loop written by hand", &[Form::ByHand]),
+    ("tailcall crate", &[Form::Tailcall]),
+];
 
-    let area = SVGBackend::new(path, (940, 520)).into_drawing_area();
+/// The time of the slowest of `forms`, as a multiple of the fastest rival's.
+fn relative(timing: &Timing, forms: &[Form]) -> Option<f64> {
+    let times = |forms: &[Form]| -> Vec<f64> {
+        forms.iter().filter_map(|&form| timing.best_of(form)).collect()
+    };
+    let slowest = times(forms).into_iter().reduce(f64::max)?;
+    Some(slowest / times(&Form::PEERS).into_iter().reduce(f64::min)?)
+}
+
+/// A row of dots for every workload, with this library's largest losses first.
+pub fn speed(timings: &[Timing], path: &Path) -> Outcome {
+    let loss = |timing: &Timing| relative(timing, &Form::OURS).unwrap_or(0.0);
+    let mut rows: Vec<&Timing> = timings.iter().collect();
+    rows.sort_by(|a, b| loss(b).total_cmp(&loss(a)));
+    let all =
+        || rows.iter().flat_map(|row| SERIES.map(|(_, forms)| relative(row, forms))).flatten();
+    let (least, most) = (all().fold(1.0, f64::min), all().fold(1.0, f64::max));
+
+    let area = SVGBackend::new(path, (940, 110 + 28 * rows.len() as u32)).into_drawing_area();
     area.fill(&WHITE)?;
-    // The axis runs on past the longest bar, to leave room for the legend.
+    let (legend, area) = area.split_vertically(36);
+    let mut left = 40;
+    for (label, forms) in SERIES {
+        legend.draw(&Circle::new((left, 22), 5, colour(forms[0]).filled()))?;
+        legend.draw(&Text::new(label, (left + 10, 16), FONT))?;
+        left += 44 + 7 * label.len() as i32;
+    }
+
+    let ticks = (-2..8).map(|power| 2_f64.powi(power)).collect();
     let mut chart = ChartBuilder::on(&area)
         .margin(14)
         .x_label_area_size(46)
-        .y_label_area_size(140)
-        .build_cartesian_2d(0.0..slowest * 1.5, shown.len() as f64 - 0.5..-0.5)?;
+        .y_label_area_size(170)
+        .build_cartesian_2d(
+            (least / 1.2..most * 1.2).log_scale().with_key_points(ticks),
+            rows.len() as f64 - 0.5..-0.5,
+        )?;
     let name = |row: &f64| {
-        shown
-            .get(row.round() as usize)
-            .map(|timing| timing.name.replace('`', ""))
-            .unwrap_or_default()
+        rows.get(row.round() as usize).map(|row| row.name.replace('`', "")).unwrap_or_default()
     };
-    let mut mesh = chart.configure_mesh();
-    mesh.disable_y_mesh()
-        .max_light_lines(0)
-        .y_labels(shown.len())
-        .y_label_formatter(&name)
-        .label_style(FONT);
-    mesh.x_desc("nanoseconds per step (shorter is faster)").draw()?;
-    for (index, (label, forms)) in bars.into_iter().enumerate() {
-        let bar = |(row, timing): (usize, &&Timing)| {
-            let (time, top) = (
-                forms.iter().find_map(|&form| timing.of(form))?,
-                row as f64 - 0.4 + index as f64 * 0.16,
-            );
-            Some(Rectangle::new([(0.0, top), (time, top + 0.16)], colour(forms[0]).filled()))
-        };
-        chart
-            .draw_series(shown.iter().enumerate().filter_map(bar))?
-            .label(label)
-            .legend(swatch(forms[0]));
-    }
     chart
-        .configure_series_labels()
-        .position(SeriesLabelPosition::UpperRight)
-        .label_font(FONT)
-        .background_style(WHITE)
+        .configure_mesh()
+        .max_light_lines(0)
+        .x_label_formatter(&|times| format!("{times}x"))
+        .y_labels(rows.len())
+        .y_label_formatter(&name)
+        .label_style(FONT)
+        .x_desc("time, as a multiple of the fastest rival's (left is faster)")
         .draw()?;
+    for (index, (_, forms)) in SERIES.into_iter().enumerate() {
+        // Each series is a little lower than the last, so that equal times do not hide each other.
+        let dot = |(row, timing): (usize, &&Timing)| {
+            let at = (relative(timing, forms)?, row as f64 - 0.25 + index as f64 * 0.1);
+            Some(Circle::new(at, 5, colour(forms[0]).filled()))
+        };
+        chart.draw_series(rows.iter().enumerate().filter_map(dot))?;
+    }
     Ok(area.present()?)
 }
 
-pub fn stack(used: &[(Form, [usize; 6])], path: &Path) -> Drawn {
+pub fn stack(used: &[(Form, [usize; 6])], path: &Path) -> Outcome {
     let area = SVGBackend::new(path, (860, 420)).into_drawing_area();
     area.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&area)

@@ -1,8 +1,8 @@
 //! The tables on deep recursion.
 
-use crate::publish;
+use crate::Outcome;
+use crate::page::Page;
 use crate::tables::table;
-use std::error::Error;
 use tailcall_benches::deep::memory::{DEPTHS, measure};
 use tailcall_benches::deep::{FORMS, Form, tasks};
 
@@ -12,16 +12,19 @@ const ROUNDS: usize = 15;
 /// A task's name, and its nanoseconds for each call in each of [`FORMS`].
 type Timing = (String, [f64; FORMS.len()]);
 
-pub fn report() -> Result<(), Box<dyn Error>> {
-    publish("deep memory", &memory().ok_or("measuring memory needs Linux")?)?;
-    let timings = time();
-    publish("deep times", &times(&timings))?;
-    publish("deep ratios", &ratios(&timings))
+pub fn report(page: &Page) -> Outcome {
+    if page.wants("memory") {
+        page.table("deep memory", &memory().ok_or("measuring memory needs Linux")?)?;
+    }
+    let timings = time(page);
+    page.table("deep times", &times(&timings))?;
+    // The means are of named sets of rows, which a filter would leave incomplete.
+    if page.filter.is_some() { Ok(()) } else { page.table("deep ratios", &ratios(&timings)) }
 }
 
 /// The forms take turns, and each keeps its best round.
-fn time() -> Vec<Timing> {
-    let tasks = tasks(DEPTH);
+fn time(page: &Page) -> Vec<Timing> {
+    let tasks: Vec<_> = tasks(DEPTH).into_iter().filter(|(name, _)| page.wants(name)).collect();
     let mut best = vec![[f64::INFINITY; FORMS.len()]; tasks.len()];
     for _ in 0..ROUNDS {
         for ((_, task), best) in tasks.iter().zip(&mut best) {

@@ -1,6 +1,6 @@
 //! The figures as Markdown.
 
-use crate::timing::{Timing, speedup};
+use crate::timing::{Speedup, Timing, speedup};
 use tailcall_benches::Form;
 
 pub fn table(
@@ -20,7 +20,7 @@ pub fn table(
 
 fn header(corner: &str, forms: &[Form]) -> Vec<String> {
     let name = |form: &Form| match form {
-        Form::Become | Form::Tailcall | Form::Tramp => format!("`{}`", form.name()),
+        Form::Become | Form::Tailcall | Form::Thunks | Form::Tramp => format!("`{}`", form.name()),
         _ => form.name().to_owned(),
     };
     [corner.to_owned()].into_iter().chain(forms.iter().map(name)).collect()
@@ -39,7 +39,7 @@ fn row(name: &str, cells: impl Iterator<Item = Option<String>>) -> Vec<String> {
 }
 
 pub fn times(timings: &[Timing]) -> String {
-    let forms = present(timings, &[Form::OURS, Form::RIVALS].concat());
+    let forms = present(timings, &[&Form::OURS[..], &Form::RIVALS].concat());
     let rows = timings.iter().map(|timing| {
         row(
             &timing.name,
@@ -49,11 +49,13 @@ pub fn times(timings: &[Timing]) -> String {
     table(header("ns per step", &forms), rows)
 }
 
-pub fn speedups(timings: &[Timing]) -> String {
-    let rivals = present(timings, &Form::RIVALS);
-    let cell = |ours, rival| speedup(timings, ours, rival).map(|ratio| format!("{ratio:.2}x"));
+pub fn speedups(timings: &[Timing], rivals: &[Form]) -> String {
+    let cell = |ours, rival| {
+        let Speedup { geometric_mean, worst, worst_workload } = speedup(timings, ours, rival)?;
+        Some(format!("**{geometric_mean:.2}x** ({worst:.2}x on {worst_workload})"))
+    };
     let rows = present(timings, &Form::OURS)
         .into_iter()
         .map(|ours| row(ours.name(), rivals.iter().map(|&rival| cell(ours, rival))));
-    table(header("speed against", &rivals), rows)
+    table(header("mean (and worst) speed against", rivals), rows)
 }

@@ -14,6 +14,12 @@ impl Timing {
     pub fn of(&self, wanted: Form) -> Option<f64> {
         self.forms.iter().find(|(form, _)| *form == wanted).map(|&(_, time)| time)
     }
+
+    /// The same, but `tailcall` is the faster of its attribute and its thunks.
+    pub fn best_of(&self, rival: Form) -> Option<f64> {
+        let thunks = self.of(Form::Thunks).filter(|_| rival == Form::Tailcall);
+        self.of(rival).into_iter().chain(thunks).reduce(f64::min)
+    }
 }
 
 /// Takes turns, so that noise falls on every form alike, and keeps each one's best round.
@@ -38,11 +44,19 @@ pub fn time(workloads: &[Workload], rounds: usize) -> Vec<Timing> {
     timings
 }
 
-/// How many times faster `ours` is than `rival`: the geometric mean over workloads with both.
-pub fn speedup(timings: &[Timing], ours: Form, rival: Form) -> Option<f64> {
-    let logs: Vec<f64> = timings
+/// How many times faster one form is than another, over the workloads that have both.
+pub struct Speedup<'a> {
+    pub geometric_mean: f64,
+    pub worst: f64,
+    pub worst_workload: &'a str,
+}
+
+pub fn speedup(timings: &[Timing], ours: Form, rival: Form) -> Option<Speedup<'_>> {
+    let ratios: Vec<(f64, &str)> = timings
         .iter()
-        .filter_map(|timing| Some((timing.of(rival)? / timing.of(ours)?).ln()))
+        .filter_map(|timing| Some((timing.best_of(rival)? / timing.of(ours)?, &*timing.name)))
         .collect();
-    (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
+    let &(worst, worst_workload) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let logs: f64 = ratios.iter().map(|(ratio, _)| ratio.ln()).sum();
+    Some(Speedup { geometric_mean: (logs / ratios.len() as f64).exp(), worst, worst_workload })
 }

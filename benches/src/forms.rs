@@ -29,6 +29,16 @@ macro_rules! markers {
         macro_rules! tail { ($call:expr) => { return Step::bounce(move || $call) }; }
         markers!(@finishing Step::value);
     };
+    // `#[tailcall]` leaves other macros alone, so these spell out what it makes of a call and of a
+    // `return`. They are not for a function that calls only itself, of which it would make a loop.
+    (attribute) => {
+        macro_rules! tail {
+            // `call!` writes a `self` of its own, which hygiene would hide from here.
+            ($this:ident . $method:ident ()) => { return tailcall::call! { Self::$method($this) } };
+            ($call:expr) => { return tailcall::call! { $call } };
+        }
+        markers!(@finishing tailcall::runtime::Thunk::value);
+    };
     (boxes) => {
         use tramp::BorrowRec as Step;
         macro_rules! tail {
@@ -41,6 +51,7 @@ macro_rules! markers {
         macro_rules! attempt { ($result:expr) => { $result? }; }
     };
     (@finishing $finish:path) => {
+        #[allow(unused_macros)]
         macro_rules! finish { ($value:expr) => { $finish($value) }; }
         #[allow(unused_macros)]
         macro_rules! attempt {
@@ -57,7 +68,7 @@ macro_rules! markers {
 /// A module for each form. Parameters name their lifetime `'a`, as a thunk needs.
 macro_rules! free_functions {
     ($(fn $name:ident $params:tt -> $output:ty $body:block)*) => {
-        #[allow(clippy::all, unused_imports)]
+        #[allow(clippy::all, dead_code, unused_imports)]
         mod forms {
             pub mod group {
                 markers!(ours);
@@ -88,13 +99,18 @@ macro_rules! free_functions {
                 $(pub fn $name<'a> $params -> $output $body)*
             }
             #[cfg(with_become)]
-            #[allow(dead_code)]
             pub mod keyword {
                 markers!(keyword);
                 use super::super::*;
                 $(pub fn $name<'a> $params -> $output $body)*
             }
-            #[allow(dead_code, unreachable_code)]
+            #[allow(unused_mut)]
+            pub mod attribute {
+                markers!(attribute);
+                use super::super::*;
+                $(#[tailcall::tailcall] pub fn $name<'a> $params -> $output $body)*
+            }
+            #[allow(unreachable_code)]
             pub mod thunks {
                 markers!(thunks);
                 use super::super::*;
@@ -126,7 +142,8 @@ macro_rules! runs {
         #[cfg(with_become)]
         runs!(@push Become keyword identity; $($rest)*);
     };
-    (@kind Tailcall $($rest:tt)*) => { runs!(@push Tailcall thunks call_thunk; $($rest)*) };
+    (@kind Tailcall $($rest:tt)*) => { runs!(@push Tailcall attribute identity; $($rest)*) };
+    (@kind Thunks $($rest:tt)*) => { runs!(@push Thunks thunks call_thunk; $($rest)*) };
     (@kind Tramp $($rest:tt)*) => { runs!(@push Tramp boxes tramp; $($rest)*) };
     (@push $kind:ident $module:ident $finisher:ident; $runs:ident $form:ident $finish:ident $run:expr) => {{
         use forms::$module as $form;
@@ -134,6 +151,6 @@ macro_rules! runs {
         $runs.push(($crate::Form::$kind, Box::new(move || $run)));
     }};
     (|$form:ident, $finish:ident| $run:expr) => {
-        runs!([Group OpenGroup Open Plain Become Tailcall Tramp] |$form, $finish| $run)
+        runs!([Group OpenGroup Open Plain Become Tailcall Thunks Tramp] |$form, $finish| $run)
     };
 }

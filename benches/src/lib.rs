@@ -24,15 +24,20 @@ pub enum Form {
     ByHand,
     Plain,
     Become,
+    /// The `tailcall` crate's attribute.
     Tailcall,
+    /// The same crate's `Thunk`, used by hand.
+    Thunks,
     Tramp,
 }
 
 impl Form {
     pub const OURS: [Self; 5] =
         [Self::SelfLoop, Self::Group, Self::OpenGroup, Self::Open, Self::Table];
-    pub const RIVALS: [Self; 5] =
-        [Self::ByHand, Self::Plain, Self::Become, Self::Tailcall, Self::Tramp];
+    pub const RIVALS: [Self; 6] =
+        [Self::ByHand, Self::Plain, Self::Become, Self::Tailcall, Self::Thunks, Self::Tramp];
+    /// The rivals that also bound the stack without allocating.
+    pub const PEERS: [Self; 3] = [Self::ByHand, Self::Become, Self::Tailcall];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -45,6 +50,7 @@ impl Form {
             Self::Plain => "plain recursion",
             Self::Become => "become",
             Self::Tailcall => "tailcall",
+            Self::Thunks => "Thunk",
             Self::Tramp => "tramp",
         }
     }

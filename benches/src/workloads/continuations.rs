@@ -71,6 +71,6 @@ fn by_hand(n: u64) -> u64 {
 
 pub fn workload(size: usize) -> Workload {
     let n = size as u64 / 2;
-    let forms = runs!([Open Plain Tailcall Tramp] |form, finish| finish(form::start(black_box(n))));
+    let forms = runs!([Open Plain Thunks Tramp] |form, finish| finish(form::start(black_box(n))));
     super::workload("boxed continuations", size, forms, move || by_hand(black_box(n)))
 }

@@ -238,7 +238,7 @@ pub fn workloads(size: usize) -> Vec<Workload> {
         };
         let mut steps = 0;
         by_hand(&mut machine(), || steps += 1).unwrap();
-        let forms = runs!([Table Plain Become Tailcall Tramp] |form, finish| {
+        let forms = runs!([Table Plain Become Thunks Tramp] |form, finish| {
             finish(form::start(&mut machine(), 0, 0, 0)).unwrap() as u64
         });
         super::workload(name, steps, forms, move || by_hand(&mut machine(), || ()).unwrap() as u64)

@@ -11,8 +11,11 @@ pub enum Malformed {
 
 /// The parser, with attributes on its states and a wrapper around their result.
 macro_rules! parser {
-    ($module:ident: $markers:ident $(#[$mark:meta])? -> $output:ty, $finish:path) => {
-        #[allow(clippy::all, unreachable_code)]
+    (
+        $module:ident: $markers:ident $(#[$mark:meta])? $(each #[$each:meta])?
+        -> $output:ty, $finish:path
+    ) => {
+        #[allow(clippy::all, dead_code, unreachable_code)]
         pub mod $module {
             markers!($markers);
             use super::super::Malformed;
@@ -20,6 +23,7 @@ macro_rules! parser {
 
             $(#[$mark])?
             impl Parser {
+                $(#[$each])?
                 pub fn line<'a>(&'a mut self) -> $output {
                     match self.text.get(self.at) {
                         None => $finish(Ok(self.total)),
@@ -28,6 +32,7 @@ macro_rules! parser {
                     }
                 }
 
+                $(#[$each])?
                 fn comment<'a>(&'a mut self) -> $output {
                     if attempt!(self.bump()) == b'\n' {
                         tail!(self.line())
@@ -36,6 +41,7 @@ macro_rules! parser {
                     }
                 }
 
+                $(#[$each])?
                 fn key<'a>(&'a mut self) -> $output {
                     if attempt!(self.bump()) == b'=' {
                         tail!(self.digits())
@@ -44,6 +50,7 @@ macro_rules! parser {
                     }
                 }
 
+                $(#[$each])?
                 fn digits<'a>(&'a mut self) -> $output {
                     let byte = attempt!(self.bump());
                     if attempt!(self.digit(byte)) {
@@ -94,6 +101,9 @@ mod forms {
     parser!(plain: plain -> Result<u64, Malformed>, Result::from);
     #[cfg(with_become)]
     parser!(keyword: keyword -> Result<u64, Malformed>, Result::from);
+    parser! {
+        attribute: attribute each #[tailcall::tailcall] -> Result<u64, Malformed>, Result::from
+    }
     parser!(thunks: thunks -> Step<'a, Result<u64, Malformed>>, Step::value);
     parser!(boxes: boxes -> Step<'a, Result<u64, Malformed>>, Step::Ret);
 }
@@ -130,7 +140,7 @@ impl Parser {
 
 pub fn workload(size: usize) -> Workload {
     let text = inputs::settings(size);
-    let forms = runs!([Group OpenGroup Plain Become Tailcall Tramp] |form, finish| {
+    let forms = runs!([Group OpenGroup Plain Become Tailcall Thunks Tramp] |form, finish| {
         let mut parser = form::Parser::new(black_box(text));
         finish(parser.line()).unwrap()
     });

@@ -45,13 +45,8 @@ fn by_hand(text: &[u8]) -> Vec<u32> {
     lengths
 }
 
-/// The arguments are too large for a `tailcall` thunk.
 pub fn workload(size: usize) -> Workload {
     let text = inputs::prose(size);
-    let forms = runs!([Group OpenGroup Open Plain Become Tramp] |form, finish| {
-        finish(form::gap(black_box(text), Vec::new())).len() as u64
-    });
-    super::workload("owned arguments", text.len(), forms, move || {
-        by_hand(black_box(text)).len() as u64
-    })
+    let forms = runs!(|form, finish| finish(form::gap(black_box(text), Vec::new())).len() as u64);
+    super::workload("owned `Vec`", text.len(), forms, move || by_hand(black_box(text)).len() as u64)
 }

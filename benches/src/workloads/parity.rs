@@ -1,7 +1,7 @@
 //! Even and odd. `black_box` keeps the optimiser from replacing the chain with a remainder.
 
 use super::CHAINS;
-use crate::Workload;
+use crate::{Form, Workload};
 use std::hint::black_box;
 
 free_functions! {
@@ -33,13 +33,11 @@ pub fn workload(size: usize) -> Workload {
 pub fn short(calls: u64) -> Workload {
     let repeat =
         move |even: fn(u64) -> bool| (0..CHAINS).map(|_| u64::from(black_box(even)(calls))).sum();
-    let forms = runs!([Group Open Plain Become] |form, finish| finish(repeat(form::even)));
-    let mut workload =
-        super::workload(&format!("even and odd, chain of {calls}"), CHAINS, forms, move || {
-            repeat(by_hand)
-        });
-    workload
-        .forms
-        .push((crate::Form::Tailcall, Box::new(move || repeat(|n| forms::thunks::even(n).call()))));
-    workload
+    let mut forms =
+        runs!([Group Open Plain Become Tailcall] |form, finish| finish(repeat(form::even)));
+    let by_thunks = move || repeat(|n| forms::thunks::even(n).call());
+    forms.push((Form::Thunks, Box::new(by_thunks)));
+    super::workload(&format!("even and odd, chain of {calls}"), CHAINS, forms, move || {
+        repeat(by_hand)
+    })
 }

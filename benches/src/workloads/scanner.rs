@@ -11,7 +11,8 @@ macro_rules! scanner {
                 match text {
                     [] => count,
                     [byte, rest @ ..] => match *byte {
-                        $($byte => tail!($next(rest, count + $amount)),)*
+                        // `tailcall` loses the grouping of an `$amount` such as `1 << 32`.
+                        $($byte => tail!($next(rest, count + ($amount))),)*
                     },
                 }
             }

@@ -109,7 +109,7 @@ mod forms {
 
 pub fn workload(size: usize) -> Workload {
     let start = move || State { fuel: (size / TRIP) as u64, value: 0 };
-    let forms = runs!([Open Plain Tailcall Tramp] |form, finish| {
+    let forms = runs!([Open Plain Thunks Tramp] |form, finish| {
         let (root, mut state) = (black_box(form::program()), start());
         finish(root.run(&mut state, &*root))
     });

@@ -34,7 +34,7 @@ fn by_hand(mut n: u64, mut state: [u64; 7]) -> u64 {
     }
 }
 
-/// The arguments are too large for a `tailcall` thunk.
+/// The arguments are too large for the largest `tailcall` thunk.
 pub fn workload(size: usize) -> Workload {
     let n = size as u64;
     let forms = runs!([Group OpenGroup Open Plain Become Tramp] |form, finish| {
