@@ -7,7 +7,7 @@ use tailcall_tests::block_on;
 
 const PRIME: u64 = 1_000_000_007;
 
-/// Defines `fib` and `factorial` with an attribute, and a macro around their tail calls.
+/// Defines the functions with an attribute, and a macro around their tail calls.
 macro_rules! accumulators {
     ($module:ident $(#[$mark:meta])? $($call:ident)::*) => {
         pub mod $module {
@@ -24,6 +24,18 @@ macro_rules! accumulators {
                     product
                 } else {
                     $($call)::* ! { factorial(n - 1, product * n % super::PRIME) }
+                }
+            }
+
+            $(#[$mark])?
+            #[inline(never)]
+            #[allow(unused_mut, reason = "`tailcall` copies the signature")]
+            pub fn count_down(n: u64, mut bytes: Vec<u8>) -> Vec<u8> {
+                if n == 0 {
+                    bytes
+                } else {
+                    bytes.push(n as u8);
+                    $($call)::* ! { count_down(n - 1, bytes) }
                 }
             }
         }
@@ -65,6 +77,15 @@ mod by_hand {
         }
         product
     }
+
+    #[inline(never)]
+    pub fn count_down(mut n: u64, mut bytes: Vec<u8>) -> Vec<u8> {
+        while n != 0 {
+            bytes.push(n as u8);
+            n -= 1;
+        }
+        bytes
+    }
 }
 
 macro_rules! each_form {
@@ -93,6 +114,9 @@ pub fn workloads(size: usize) -> Vec<Workload> {
     vec![
         each_form!("fib", size, |form| form::fib(black_box(n), black_box(0), black_box(1))),
         each_form!("factorial", size, |form| form::factorial(black_box(n), black_box(1))),
+        each_form!("filling a `Vec`", size, |form| {
+            super::digest(&form::count_down(black_box(n), Vec::with_capacity(size)))
+        }),
         super::workload("async checksum", size, vec![(Form::SelfLoop, ours)], move || {
             block_on(checksum_by_hand(black_box(items), 0))
         }),

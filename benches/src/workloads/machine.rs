@@ -134,12 +134,6 @@ macro_rules! next {
     }};
 }
 
-macro_rules! itself {
-    ($handler:ident) => {
-        $handler
-    };
-}
-
 #[allow(clippy::all, unused_macros, unused_variables)]
 mod forms {
     pub mod table {
@@ -157,7 +151,7 @@ mod forms {
     }
     pub mod thunks {
         markers!(thunks);
-        // The handler is looked up inside the thunk, which has no room to capture it.
+        // The handler is looked up inside the thunk, so that there is less to capture.
         macro_rules! next {
             ($vm:ident, $pc:ident, $sp:ident, $top:ident) => {
                 tail!(TABLE[attempt!($vm.fetch($pc)).0 as usize]($vm, $pc, $sp, $top))

@@ -1,15 +1,21 @@
 //! Programs of several shapes. Each module returns its workloads for a given size.
 
 #[macro_use]
+mod handlers;
+#[macro_use]
 mod scanner;
 
 mod accumulators;
 mod continuations;
+mod lent;
 mod machine;
 mod methods;
+mod named_read;
 mod owned;
 mod parity;
 mod scanners;
+mod six;
+mod string;
 mod tree;
 mod wide;
 
@@ -23,6 +29,8 @@ pub fn workloads(size: usize) -> Vec<Workload> {
     let shapes = [
         methods::workload,
         owned::workload,
+        string::workload,
+        named_read::workload,
         wide::workload,
         tree::workload,
         continuations::workload,
@@ -30,6 +38,8 @@ pub fn workloads(size: usize) -> Vec<Workload> {
     let mut all = accumulators::workloads(size);
     all.extend(groups.into_iter().chain(shapes).map(|workload| workload(size)));
     all.extend(machine::workloads(size));
+    all.push(six::workload(size));
+    all.extend(lent::workloads(size));
     all
 }
 
@@ -52,4 +62,9 @@ fn workload(
 ) -> Workload {
     forms.push((Form::ByHand, Box::new(by_hand)));
     Workload { name: name.to_owned(), steps, forms }
+}
+
+/// The length and the last bytes, since reading them all would be timed too.
+fn digest(bytes: &[u8]) -> u64 {
+    bytes.len() as u64 ^ bytes.last_chunk().map_or(0, |&last| u64::from_le_bytes(last))
 }
