@@ -58,7 +58,12 @@ fn op_halt_if_zero(vm: &mut Vm, pc: usize, top: i64) -> Result<i64, Fault> {
     if top == 0 { Ok(top) } else { tail!(OPS[pc % 4](vm, pc + 1, top)) }
 }
 
+#[trampoline]
+fn start(vm: &mut Vm) -> Result<i64, Fault> {
+    next!(vm, 0, 0)
+}
+
 fn main() {
     let mut vm = Vm { code: black_box(&[0, 3]), locals: [0; 256], output: Vec::new() };
-    black_box(op_add(&mut vm, 0, 0)).unwrap();
+    black_box(start(&mut vm)).unwrap();
 }

@@ -1,6 +1,10 @@
 //! The library as cargo, rustdoc and the optimiser see it.
 
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod assembly;
 mod deep;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod listing;
 
 use std::fs;
 use tailcall_tests::package::{Package, RUNTIME};
@@ -102,43 +106,5 @@ fn rustdoc_shows_signatures_as_written_and_nothing_hidden() {
         // An alias quotes the attribute that the user wrote.
         let text = page(name).to_lowercase().replace("written #[trampoline] type", "");
         assert!(!text.contains("tailcall") && !text.contains("trampoline"), "{name}: {text}");
-    }
-}
-
-/// The assembly is the same on every run, so this guards a handler table's speed with no timing.
-#[test]
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
-fn each_handler_ends_in_a_jump() {
-    let package = package("handlers", 2024, RUNTIME);
-    let listing = package.path("handlers.s");
-    let mut cargo = package.cargo("rustc");
-    cargo.args([
-        "--release",
-        "--message-format=json",
-        "--",
-        &format!("--emit=asm={}", listing.display()),
-        "-Ccodegen-units=1",
-    ]);
-    package.write("src/main.rs", include_str!("../programs/handlers.rs"));
-    assert!(cargo.output().unwrap().status.success());
-
-    let assembly = fs::read_to_string(listing).unwrap();
-    let functions =
-        assembly.split(".cfi_endproc").filter_map(|text| text.rsplit_once(":\n\t.cfi_startproc"));
-    let handlers: Vec<_> = functions
-        .filter(|(header, _)| {
-            header.lines().last().is_some_and(|name| name.contains("Open") && name.contains("op_"))
-        })
-        .collect();
-    assert_eq!(handlers.len(), 4);
-    for (_, code) in handlers {
-        // A call of a named function, such as the one that grows a `Vec`, is not a handler's.
-        let lines = || code.lines().map(str::trim).filter(|line| !line.contains("@GOTPCREL"));
-        assert!(lines().any(|line| line.starts_with("jmpq\t*")), "{code}");
-        assert!(
-            !lines().any(|line| line.starts_with("callq\t*")
-                || line.contains("release") && line.starts_with("call")),
-            "{code}"
-        );
     }
 }
