@@ -72,6 +72,11 @@ fn handlers_jump_with_six_arguments() {
 }
 
 #[test]
+fn an_unsafe_extern_handler_jumps() {
+    assert_jumps(&listing!("foreign", "foreign_handlers.rs"), &["op_count"]);
+}
+
+#[test]
 fn a_handler_that_lends_a_local_jumps_from_its_body() {
     assert_jumps(&listing!("lent_body", "lent_local.rs"), &["op_in_body"]);
 }

@@ -28,7 +28,7 @@ pub fn fuel(size: usize) -> (u64, usize) {
 /// such as `[unsafe]`, and their parameters.
 macro_rules! handlers {
     ($qualifiers:tt fn $params:tt; $($name:ident $body:block)*) => {
-        #[allow(clippy::all, unreachable_code)]
+        #[allow(clippy::all, improper_ctypes_definitions, unreachable_code)]
         mod forms {
             pub mod table {
                 markers!(ours);

@@ -7,6 +7,7 @@ mod scanner;
 
 mod accumulators;
 mod continuations;
+mod foreign;
 mod lent;
 mod machine;
 mod methods;
@@ -40,6 +41,7 @@ pub fn workloads(size: usize) -> Vec<Workload> {
     all.extend(machine::workloads(size));
     all.push(six::workload(size));
     all.extend(lent::workloads(size));
+    all.push(foreign::workload(size));
     all
 }
 
