@@ -13,6 +13,7 @@ use crate::diagnostics::Work;
 use crate::model::{Call, Marker, syntax};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
+use std::collections::BTreeSet;
 use syn::Expr;
 
 #[derive(Default)]
@@ -23,6 +24,8 @@ pub struct Body {
     pub sites: Vec<Site>,
     /// Each macro that it invokes, apart from the markers.
     pub macros: Vec<Invocation>,
+    /// For each `tail_fn!`, the members that it names.
+    pub function_values: Vec<BTreeSet<usize>>,
     /// Each name that it takes from outside, and whether that is the callee of a tail call.
     pub outer_names: Vec<(Ident, bool)>,
     /// Each `.await` that acts on this function.
@@ -66,6 +69,8 @@ pub enum Hole {
     Site(usize),
     /// The start of a block, where a check can stand without changing any expression.
     Block(usize),
+    /// The start of a `tail_fn!`, which takes imports there.
+    FunctionValue(usize),
 }
 
 impl Hole {
@@ -73,6 +78,7 @@ impl Hole {
         let name = match self {
             Self::Site(number) => format_ident!("__tailcall_site_{number}", span = span),
             Self::Block(number) => format_ident!("__tailcall_block_{number}", span = span),
+            Self::FunctionValue(number) => format_ident!("__tailcall_value_{number}", span = span),
         };
         Expr::Verbatim(name.into_token_stream())
     }
@@ -81,6 +87,7 @@ impl Hole {
         match ident.to_string().strip_prefix("__tailcall_")?.split_once('_')? {
             ("site", number) => number.parse().ok().map(Self::Site),
             ("block", number) => number.parse().ok().map(Self::Block),
+            ("value", number) => number.parse().ok().map(Self::FunctionValue),
             _ => None,
         }
     }
@@ -133,7 +140,7 @@ impl Body {
                 quote!(loop {})
             }
             Hole::Site(number) => self.sites[number].expr.to_token_stream(),
-            Hole::Block(_) => TokenStream::new(),
+            Hole::Block(_) | Hole::FunctionValue(_) => TokenStream::new(),
         })
     }
 }

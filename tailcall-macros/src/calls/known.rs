@@ -41,7 +41,6 @@ pub const INERT_MACROS: &[&str] = &[
     "module_path",
     "option_env",
     "stringify",
-    "tail_fn",
     "thread_local",
 ];
 

@@ -9,6 +9,7 @@ use super::std_macros::{Arguments, Matches};
 use crate::diagnostics::Work;
 use crate::model::{Call, Callee, Function, Group, Marker, syntax, types};
 use quote::{ToTokens, quote};
+use std::collections::BTreeSet;
 use std::mem::{replace, take};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -320,6 +321,7 @@ impl Walker<'_> {
         let name = syntax::name(syntax::last_ident(&invocation.path));
         let is_read = match Marker::of(invocation) {
             Some(marker) if self.marked(invocation, marker, position) => return,
+            None if name == "tail_fn" => return self.function_value(invocation),
             None if name == "matches" => self.matches(invocation),
             None if known::EXPRESSION_MACROS.contains(&name.as_str()) => {
                 self.macro_arguments(invocation, &name)
@@ -342,6 +344,18 @@ impl Walker<'_> {
         self.call(&mut call, position, Some(marker));
         invocation.tokens = quote!(@ #call);
         true
+    }
+
+    fn function_value(&mut self, invocation: &mut Macro) {
+        let mut named = BTreeSet::new();
+        syntax::for_each_ident(invocation.tokens.clone(), &mut |ident| {
+            named.extend(self.resolver.member(ident).filter(|_| self.scope.lookup(ident).is_none()));
+        });
+        let (hole, contents) = (Hole::FunctionValue(self.body.function_values.len()), &invocation.tokens);
+        let hole = hole.at(invocation.bang_token.span);
+        invocation.tokens = quote!(#hole #contents);
+        self.body.function_values.push(named);
+        self.holes += 1;
     }
 
     fn macro_arguments(&mut self, invocation: &mut Macro, name: &str) -> bool {

@@ -17,7 +17,7 @@ use super::caller::Caller;
 use super::chain::Exits;
 use super::loops::{Destination, Layout};
 use super::names::{self, Hygiene, Runtime, generated, local};
-use super::proofs;
+use super::{paths, proofs};
 use super::sites::Rewriter;
 use crate::calls::Target;
 use crate::model::{Function, Group, Home, ImplHeader, fragments};
@@ -66,7 +66,7 @@ impl Context<'_> {
     }
 
     fn past_decoy(&self, member: usize) -> TokenStream {
-        names::past_decoy(matches!(self.group.home, Home::Module), self.name(member))
+        paths::past_decoy(self.group, self.name(member))
     }
 
     /// What every member of the unit does with a marker. It is written once, since a loop may be large.
@@ -111,8 +111,7 @@ impl Context<'_> {
             .iter()
             .filter(|(caller, _)| *caller == member)
             .map(|&(_, callee)| callee);
-        let (exempt, real): (Vec<_>, Vec<_>) =
-            exempt.map(|it| (generated(self.name(it)), self.past_decoy(it))).unzip();
+        let (imports, exempt): (Vec<_>, Vec<_>) = exempt.map(|it| (paths::uncover(group, it), self.name(it))).unzip();
         let (runtime, open, position) = (
             &group.runtime,
             matches!(self.unit.form, Form::Step(..)),
@@ -121,7 +120,7 @@ impl Context<'_> {
         let (home, signature) = (home_tokens(&group.home), signature(&group.members[member]));
         let caller = quote!({ #runtime; #hygiene #open #position [#(#exempt)*] #home #signature });
         Some(quote! {
-            #(use #real as #exempt;)*
+            #(#imports)*
             macro_rules! #context {
                 () => {};
                 (tail $name:tt $call:tt $error:tt) => { __tailcall_unit! { tail $name #caller $call } };
@@ -149,8 +148,7 @@ impl Context<'_> {
         // Only where needed, since the import is ambiguous if the function hides another.
         let mut sites = self.plan.bodies[0].sites.iter().zip(&self.plan.actions[0]);
         let needs_alias = self.group.home.is_lone()
-            && (self.has_macros()
-                || sites.any(|(site, action)| {
+            && (self.has_macros() || self.plan.bodies[0].function_values.iter().any(|named| !named.is_empty()) || sites.any(|(site, action)| {
                     site.target == Target::Member(0) && !matches!(action, Action::Jump(..))
                 }));
         let alias = needs_alias.then(|| {

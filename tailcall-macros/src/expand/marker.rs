@@ -2,7 +2,7 @@
 
 use super::body::Lowering;
 use super::chain::{self, step};
-use super::names::{self, Runtime, generated, local, near};
+use super::names::{self, Runtime, generated, local};
 use crate::calls::{Kind, Scope};
 use crate::diagnostics;
 use crate::model::{Call, Callee, Function, Group, Home, Marker, fragments, syntax, types};
@@ -10,7 +10,7 @@ use crate::plan::{self, Form};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Expr, ExprClosure, Pat, Path, ReturnType, Token, parse_quote};
+use syn::{Error, Expr, ExprClosure, ExprPath, Pat, Path, ReturnType, Token, parse_quote};
 
 /// Splits the runtime's path, which the runtime's own macros put first, from the user's tokens.
 fn with_runtime(
@@ -44,36 +44,47 @@ pub fn marker(marker: Marker, input: TokenStream) -> TokenStream {
             }
             (Marker::NonTail, _) => return Ok(contents),
         };
-        let (rt, context) = (Runtime(&runtime), names::context());
-        Ok(quote!({
-            use #rt::outside as __tailcall;
-            { use #context as __tailcall; (__tailcall!(#message)) }
-        }))
+        Ok(send(&runtime, &message))
+    })
+}
+
+fn send(runtime: &Path, message: &TokenStream) -> TokenStream {
+    let (rt, context) = (Runtime(runtime), names::context());
+    quote!({
+        use #rt::outside as __tailcall;
+        { use #context as __tailcall; (__tailcall!(#message)) }
     })
 }
 
 pub fn function_value(input: TokenStream) -> TokenStream {
     with_runtime(input, |runtime, contents| {
-        match syn::parse2(contents.clone()).as_ref().map(syntax::peel) {
-            Ok(Expr::Path(path)) => {
-                let rt = Runtime(&runtime).at(near(syntax::last_ident(&path.path).span()));
-                let kind = Kind::of(Callee::Path(path), |_| Kind::Function);
-                let found = local("found");
-                let step = chain::pointer_to(&rt, kind, path, &quote!(#found), &Scope::default());
-                Ok(if kind == Kind::Associated {
-                    step
-                } else {
-                    quote!((match #path { #found => #step }))
-                })
+        // The attribute around it may have put imports first.
+        let parts = |input: ParseStream<'_>| {
+            let mut imports = Vec::<syn::ItemUse>::new();
+            while input.peek(Token![use]) {
+                imports.push(input.parse()?);
             }
-            Ok(Expr::Closure(closure))
-                if closure.asyncness.is_none() && closure.lifetimes.is_none() =>
-            {
-                Ok(open_closure(runtime, closure))
+            Ok((imports, input.parse::<Expr>()?))
+        };
+        let (imports, value) = parts.parse2(contents.clone()).map_err(|_| diagnostics::bad_function_value(&contents))?;
+        let value = match syntax::peel(&value) {
+            Expr::Path(path) => open_function(&runtime, path),
+            Expr::Closure(closure) if closure.asyncness.is_none() && closure.lifetimes.is_none() => {
+                open_closure(runtime, closure)
             }
-            _ => Err(diagnostics::bad_function_value(contents)),
-        }
+            _ => return Err(diagnostics::bad_function_value(value)),
+        };
+        Ok(if imports.is_empty() { value } else { quote!(({ #(#imports)* #value })) })
     })
+}
+
+fn open_function(runtime: &Path, path: &ExprPath) -> TokenStream {
+    let rt = Runtime(runtime).at(syntax::last_ident(&path.path).span());
+    let (kind, found) = (Kind::of(Callee::Path(path), |_| Kind::Function), local("found"));
+    let step = chain::pointer_to(&rt, kind, path, &quote!(#found), &Scope::default());
+    // Inside a user's macro, a bare name may still find a decoy.
+    let path = if syntax::is_bare(path) { send(runtime, &quote!(non_tail #path)) } else { quote!(#path) };
+    if kind == Kind::Associated { step } else { quote!((match #path { #found => #step })) }
 }
 
 /// A closure is a lone open function whose step is a closure, and so takes its signature from

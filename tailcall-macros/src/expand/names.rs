@@ -140,13 +140,6 @@ pub fn adapter(name: &Ident) -> Ident {
     format_ident!("__tailcall_adapt_{}", name, span = near(name.span()))
 }
 
-/// The path that still reaches a function whose name a decoy has taken.
-pub fn past_decoy(in_module: bool, name: &Ident) -> TokenStream {
-    let (span, alias) =
-        (near(name.span()), format_ident!("__tailcall_{}", name, span = near(name.span())));
-    if in_module { quote_spanned!(span=> self::#name) } else { quote!(#alias) }
-}
-
 /// A name that only this function gives, even among functions with the same tokens.
 pub fn unique(prefix: &str, function: &Function, span: Span) -> Ident {
     let mut hasher = DefaultHasher::new();

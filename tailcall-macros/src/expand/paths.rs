@@ -1,9 +1,9 @@
 //! How generated code names and calls the user's functions.
 
-use super::names::generated;
+use super::names::{generated, near};
 use crate::model::{Function, Group, Home};
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
 /// A path that names exactly this member, with its own generic arguments.
 pub fn own_path(group: &Group, function: &Function) -> TokenStream {
@@ -35,4 +35,19 @@ pub fn allow_deprecated(function: &Function) -> Option<TokenStream> {
 pub fn turbofish(function: &Function) -> TokenStream {
     let own = function.generic_idents();
     generated(&quote!(::<#(#own),*>))
+}
+
+/// The path that still reaches a function whose name a decoy has taken.
+pub fn past_decoy(group: &Group, name: &Ident) -> TokenStream {
+    match group.home {
+        Home::Module => generated(&quote!(self::#name)),
+        _ => format_ident!("__tailcall_{}", name, span = near(name.span())).into_token_stream(),
+    }
+}
+
+/// An import that gives a member its name back from the decoy.
+pub fn uncover(group: &Group, member: usize) -> TokenStream {
+    let name = group.members[member].ident();
+    let (real, name) = (past_decoy(group, name), generated(name));
+    quote!(use #real as #name;)
 }

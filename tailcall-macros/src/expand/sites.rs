@@ -3,10 +3,10 @@
 use super::caller::{Caller, Departure};
 use super::chain::{Exits, Pending};
 use super::loops::{self, Destination, Jump};
-use super::names::{self, near};
-use super::proofs;
+use super::names::near;
+use super::{paths, proofs};
 use crate::calls::{Hole, Position, Site};
-use crate::model::{Call, Callee, Home, syntax, types, with_callee};
+use crate::model::{Call, Callee, syntax, types, with_callee};
 use crate::plan::Action;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -38,6 +38,10 @@ impl Rewriter<'_> {
         Hole::fill(self.caller.body.template.clone(), &mut |hole| match hole {
             Hole::Site(number) => self.site(number),
             Hole::Block(number) => checks.remove(&number).unwrap_or_default(),
+            Hole::FunctionValue(number) => {
+                let named = self.caller.body.function_values[number].iter().copied();
+                named.filter(|&it| (self.is_decoyed)(it)).map(|it| paths::uncover(self.caller.group, it)).collect()
+            }
         })
     }
 
@@ -93,7 +97,7 @@ impl Rewriter<'_> {
             .filter(|_| syntax::is_bare(path) && (self.is_decoyed)(member))?;
         let (name, turbofish) = (&last.ident, &last.arguments);
         let real = own.unwrap_or_else(|| {
-            let path = names::past_decoy(matches!(group.home, Home::Module), name);
+            let path = paths::past_decoy(group, name);
             quote!(#path #turbofish)
         });
         Some(proofs::not_hidden_by_body(&self.caller.rt, name, &group.members[member], &real))
