@@ -358,6 +358,14 @@ pub fn macro_jump_refused(call: impl ToTokens) -> Error {
     )
 }
 
+pub fn tail_to_std(call: impl ToTokens) -> Error {
+    at(
+        call,
+        "`tail!` cannot guarantee a call to the standard library, which is not open",
+        "write `return` for an ordinary call",
+    )
+}
+
 pub fn too_many_arguments(call: impl ToTokens, limit: usize) -> Error {
     at(
         call,

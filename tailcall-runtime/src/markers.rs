@@ -97,6 +97,6 @@ macro_rules! tail_fn {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __tailcall_outside {
-    (non_tail $($call:tt)*) => { $($call)* };
+    (non_tail $name:tt $($call:tt)*) => { $($call)* };
     (tail $name:tt $call:tt $error:tt) => { $error };
 }

@@ -75,7 +75,7 @@ macro_rules! hidden {
 fn small(n: u64, total: u64) -> u64 {
     match n % 100 {
         _ if n == 0 => total,
-        0 => large([1; 2048], n, total),
+        0 => large([1; 1024], n, total),
         _ => aligned(Aligned(total), n),
     }
 }
@@ -87,10 +87,10 @@ fn aligned(total: Aligned, n: u64) -> u64 {
 }
 
 #[trampoline]
-fn large(page: [u8; 2048], n: u64, total: u64) -> u64 {
+fn large(page: [u8; 1024], n: u64, total: u64) -> u64 {
     match n % 200 {
         0 => hidden!(large(page, n - 1, total + 1)),
-        _ => small(n - 1, total + u64::from(page[2047])),
+        _ => small(n - 1, total + u64::from(page[1023])),
     }
 }
 

@@ -87,8 +87,12 @@ fn is_obscure(message: &Message, expectation: Expectation) -> bool {
     // A constant that fails in a generic function is followed by a note, which may name anything.
     let is_error = message.text.starts_with("error");
     // rustc words a mistake in plain Rust, and may find it in generated code as well.
-    let has_generated_name =
-        expectation != Expectation::IsInvalid && message.headline.contains("__");
+    // The names that say what an `impl` lacks are explained in the manual.
+    let has_generated_name = expectation != Expectation::IsInvalid
+        && message.headline.contains("__")
+        && !["_marked_trampoline_open", "_with_this_attribute"]
+            .iter()
+            .any(|it| message.headline.contains(it));
     let is_crash = ["macro panicked", "attribute panicked"]
         .iter()
         .any(|words| message.headline.contains(words));

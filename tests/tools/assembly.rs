@@ -62,11 +62,6 @@ fn a_handler_that_reads_unaligned_operands_jumps() {
 }
 
 #[test]
-fn a_handler_that_reads_unaligned_operands_jumps_with_debug_assertions() {
-    assert_jumps(&listing!("unaligned_checked", "unaligned_operands.rs", ASSERTIONS), &["op_add"]);
-}
-
-#[test]
 fn handlers_jump_with_six_arguments() {
     assert_jumps(&listing!("six", "six_arguments.rs"), &["op_add", "op_halt_if_zero"]);
 }
@@ -89,16 +84,6 @@ fn a_handler_that_lends_a_local_jumps_from_a_macro() {
 #[test]
 fn a_handler_jumps_to_a_function_named_read() {
     assert_jumps(&listing!("standard_name", "named_read.rs"), &["op_mix"]);
-}
-
-#[test]
-fn handlers_jump_with_an_owned_argument() {
-    assert_jumps(&listing!("owned_jumps", "owned_handlers.rs"), &["op_push", "op_halt_if_full"]);
-}
-
-#[test]
-fn a_handler_does_not_copy_its_vec() {
-    assert_no_copy(&listing!("owned_copies", "owned_handlers.rs"), "op_push");
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn a_panic_and_its_backtrace_show_the_users_line_and_function() {
         .unwrap();
     let report = String::from_utf8_lossy(&run.stderr).replace('\\', "/");
     assert!(report.contains("panicked at src/main.rs:4:34"), "{report}");
-    assert!(report.contains("::pong\n"), "{report}");
+    assert!(report.contains("::__pong_step\n"), "{report}");
 }
 
 #[test]

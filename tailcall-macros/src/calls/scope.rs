@@ -29,7 +29,7 @@ pub enum Origin {
 #[derive(Clone)]
 pub struct Guard {
     pub name: Ident,
-    /// It has a `let` to itself, or can no longer be named. Otherwise its type decides.
+    /// It has a `let` to itself. Otherwise its type decides.
     pub is_certain: bool,
     is_moved: bool,
 }
@@ -151,13 +151,12 @@ impl Scope {
         self.declare_pattern(&mut local.pat);
         let pattern = if let Pat::Type(typed) = &local.pat { &*typed.pat } else { &local.pat };
         let value = local.init.as_ref().map(|init| syntax::peel(&init.expr));
-        match (pattern, value) {
-            (_, Some(Expr::Lit(_) | Expr::Binary(_) | Expr::Unary(_) | Expr::Cast(_))) => {}
-            (_, Some(Expr::Reference(borrow))) if syntax::is_place(&borrow.expr) => {}
-            (Pat::Ident(_), _) => {
-                self.guards[outer..].iter_mut().for_each(|guard| guard.is_certain = true);
-            }
-            _ => {}
+        let is_plain = value.is_some_and(|value| match value {
+            Expr::Reference(borrow) => syntax::is_place(&borrow.expr),
+            _ => matches!(value, Expr::Lit(_) | Expr::Binary(_) | Expr::Unary(_) | Expr::Cast(_)),
+        });
+        if matches!(pattern, Pat::Ident(_)) && !is_plain {
+            self.guards[outer..].iter_mut().for_each(|guard| guard.is_certain = true);
         }
     }
 
@@ -211,8 +210,9 @@ impl VisitMut for Bindings<'_> {
         // Macros use `__name` for their locals.
         let name = ident.to_string();
         if !*is_parameter && name.starts_with('_') && !name.starts_with("__") {
+            // The type of one that is shadowed can no longer be asked.
             let shadowed = scope.guards.iter_mut().filter(|guard| guard.name == *ident);
-            shadowed.for_each(|guard| guard.is_certain = true);
+            shadowed.for_each(|guard| guard.is_moved |= !guard.is_certain);
             scope.guards.push(Guard { name: ident.clone(), is_certain: false, is_moved: false });
         }
         visit_mut::visit_pat_ident_mut(self, pattern);

@@ -1,6 +1,6 @@
 //! The arguments of the standard macros that take expressions.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Expr, Pat, PatGuard, Token};
@@ -29,11 +29,21 @@ impl Arguments {
     }
 
     /// The tokens to put in place of `written`, with an assertion still quoting what was written.
-    pub fn replacing(&self, macro_name: &str, written: &TokenStream) -> TokenStream {
+    pub fn replacing(
+        &self,
+        macro_name: &str,
+        written: &TokenStream,
+        brackets: Span,
+    ) -> TokenStream {
         match &self.0[..] {
             [(condition, _)] if matches!(macro_name, "assert" | "debug_assert") => {
-                let text = quote!(::core::stringify!(#written));
-                quote!(#condition, "{}", ::core::concat!("assertion failed: ", #text))
+                // Tokens lose their spacing on the way through a macro, and the source has not.
+                let source = brackets.source_text().filter(|source| !source.contains(['$', '\n']));
+                let text = source.as_ref().and_then(|source| source.get(1..source.len() - 1));
+                let message = format!("assertion failed: {}", text.unwrap_or(&written.to_string()));
+                // With no format string the panic's payload is a `&str`, as it was.
+                let format = message.contains(['{', '}']).then(|| quote!("{}",));
+                quote!(#condition, #format #message)
             }
             arguments => {
                 arguments.iter().map(|(argument, separator)| quote!(#argument #separator)).collect()

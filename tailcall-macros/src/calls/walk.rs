@@ -349,9 +349,11 @@ impl Walker<'_> {
     fn function_value(&mut self, invocation: &mut Macro) {
         let mut named = BTreeSet::new();
         syntax::for_each_ident(invocation.tokens.clone(), &mut |ident| {
-            named.extend(self.resolver.member(ident).filter(|_| self.scope.lookup(ident).is_none()));
+            named
+                .extend(self.resolver.member(ident).filter(|_| self.scope.lookup(ident).is_none()));
         });
-        let (hole, contents) = (Hole::FunctionValue(self.body.function_values.len()), &invocation.tokens);
+        let (hole, contents) =
+            (Hole::FunctionValue(self.body.function_values.len()), &invocation.tokens);
         let hole = hole.at(invocation.bang_token.span);
         invocation.tokens = quote!(#hole #contents);
         self.body.function_values.push(named);
@@ -363,7 +365,8 @@ impl Walker<'_> {
         let holes = self.holes;
         arguments.values().for_each(|argument| self.borrowed(argument, Work::Macro));
         if self.holes > holes {
-            invocation.tokens = arguments.replacing(name, &invocation.tokens);
+            invocation.tokens =
+                arguments.replacing(name, &invocation.tokens, invocation.delimiter.span().join());
         }
         true
     }

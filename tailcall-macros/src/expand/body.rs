@@ -5,7 +5,7 @@ use super::chain::Exits;
 use super::loops::Layout;
 use super::names::{Hygiene, Runtime, label, local};
 use super::sites::Rewriter;
-use super::{in_macros, params, proofs, rename};
+use super::{in_macros, params, paths, proofs, rename};
 use crate::model::{Function, Group, Home, types};
 use crate::plan::{Action, Form, Plan, Runs, Stay, Unit};
 use proc_macro2::{Span, TokenStream};
@@ -75,11 +75,12 @@ impl<'a> Lowering<'a> {
             unit: self.unit,
             layout: self.layout.as_ref(),
         };
+        let alias = paths::trait_alias(self.group);
         let Some(layout) = &self.layout else {
             let values = inputs.iter().cloned().enumerate().collect();
             let (preamble, round) =
                 (context.for_unit(), self.round(self.unit.members[0], values, &context, exits));
-            return context.with_decoys(quote!(#preamble #round));
+            return context.with_decoys(quote!(#alias #preamble #round));
         };
         let rounds = self.unit.members.iter().enumerate().map(|(position, &member)| {
             let own = &layout.plan.slots.of[position];
@@ -94,7 +95,7 @@ impl<'a> Lowering<'a> {
         let rounds = rounds.collect();
         let code = context.with_decoys(layout.code(inputs, &context.for_unit(), rounds));
         let prologue = self.group.home.is_lone().then(|| self.lone_prologue(inputs));
-        quote!(#prologue #code)
+        quote!(#alias #prologue #code)
     }
 
     /// Finds out what a lone function's attribute is not told: whether it is in an `impl`, and what kind.
@@ -172,12 +173,12 @@ impl<'a> Lowering<'a> {
         let bound = values
             .iter()
             .filter(|(index, _)| *index > 0 || function.receiver().is_none() || renames_self);
-        let (bindings, context) = (
-            bound.map(|(index, value)| params::bind(rt, function, *index, value)),
-            context.for_member(member),
-        );
+        let context = context.for_member(member);
         // An arm drops the body's temporaries before the parameters, as a function does.
-        let call = quote!(#(#bindings)* #context match () { () => #body });
+        let call =
+            bound.rev().fold(quote!(#context match () { () => #body }), |code, (index, value)| {
+                params::bind_around(self.group, function, *index, value, &code)
+            });
         let finish = if types::is_never(&function.output()) {
             quote!(let _: #rt::Never = { #call })
         } else {

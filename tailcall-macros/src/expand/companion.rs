@@ -6,7 +6,7 @@
 //! { use path::to::f as callee; { callee::Open_ } }
 //! ```
 
-use super::names::{generated, near};
+use super::names::{generated, local_at, near};
 use crate::calls::{Origin, Scope, known};
 use crate::model::syntax;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -30,13 +30,16 @@ impl<'a> Lookup<'a> {
         Self { rt, function, origin, name, span: near(name.span()) }
     }
 
-    /// The function's step, which is an error unless `found` is the open function beside it.
+    /// The function's step as a `Value`, which is an error unless `found` is the open function beside it.
     pub fn step(&self, found: &TokenStream) -> TokenStream {
         let Self { rt, function, span, .. } = *self;
         let turbofish = function.path.segments.last().map(|last| &last.arguments);
         let step = |holder| {
             let pair = quote_spanned!(span=> <#holder as #rt::companion::Holder>::VALUE.step #turbofish(#found));
-            quote_spanned!(span=> #rt::companion::is_the_open_one(#pair).0)
+            let [step, evidence] = ["step", "evidence"].map(|name| local_at(name, span));
+            let proof =
+                quote_spanned!(span=> if false { #rt::companion::is_the_open_one(#evidence); });
+            quote_spanned!(span=> match #pair { (#step, #evidence) => { #proof #step } })
         };
         if syntax::is_bare(function) {
             self.look_inside(&step(quote_spanned!(span=> Open_)))

@@ -17,8 +17,8 @@ use super::caller::Caller;
 use super::chain::Exits;
 use super::loops::{Destination, Layout};
 use super::names::{self, Hygiene, Runtime, generated, local};
-use super::{paths, proofs};
 use super::sites::Rewriter;
+use super::{paths, proofs};
 use crate::calls::Target;
 use crate::model::{Function, Group, Home, ImplHeader, fragments};
 use crate::plan::{self, Action, Form, MAX_OPEN_ARITY, Plan, Unit};
@@ -95,8 +95,8 @@ impl Context<'_> {
             macro_rules! __tailcall_unit {
                 #(#members)*
                 #others
-                #((non_tail #decoys $($rest:tt)*) => { #real $($rest)* };)*
-                (non_tail $($call:tt)*) => { $($call)* };
+                #((non_tail #decoys $name:tt $($rest:tt)*) => { #real $($rest)* };)*
+                (non_tail $name:tt $($call:tt)*) => { $($call)* };
             }
         }
     }
@@ -111,19 +111,25 @@ impl Context<'_> {
             .iter()
             .filter(|(caller, _)| *caller == member)
             .map(|&(_, callee)| callee);
-        let (imports, exempt): (Vec<_>, Vec<_>) = exempt.map(|it| (paths::uncover(group, it), self.name(it))).unzip();
+        let (imports, exempt): (Vec<_>, Vec<_>) =
+            exempt.map(|it| (paths::uncover(group, it), self.name(it))).unzip();
         let (runtime, open, position) = (
             &group.runtime,
             matches!(self.unit.form, Form::Step(..)),
             self.layout.map_or(0, |it| it.position(member)),
         );
         let (home, signature) = (home_tokens(&group.home), signature(&group.members[member]));
+        let is_bound = |name: &&Ident| {
+            self.plan.bodies[member].macros.iter().any(|it| it.scope.lookup(name).is_some())
+        };
+        let bound = self.unit.decoys.iter().map(|&decoy| self.name(decoy)).filter(is_bound);
         let caller = quote!({ #runtime; #hygiene #open #position [#(#exempt)*] #home #signature });
         Some(quote! {
             #(#imports)*
             macro_rules! #context {
                 () => {};
                 (tail $name:tt $call:tt $error:tt) => { __tailcall_unit! { tail $name #caller $call } };
+                #((non_tail #bound $($call:tt)*) => { $($call)* };)*
                 ($($message:tt)*) => { __tailcall_unit! { $($message)* } };
             }
             // Before Rust 1.95, an unused macro is a warning even where an attribute defined it.
@@ -148,7 +154,9 @@ impl Context<'_> {
         // Only where needed, since the import is ambiguous if the function hides another.
         let mut sites = self.plan.bodies[0].sites.iter().zip(&self.plan.actions[0]);
         let needs_alias = self.group.home.is_lone()
-            && (self.has_macros() || self.plan.bodies[0].function_values.iter().any(|named| !named.is_empty()) || sites.any(|(site, action)| {
+            && (self.has_macros()
+                || self.plan.bodies[0].function_values.iter().any(|named| !named.is_empty())
+                || sites.any(|(site, action)| {
                     site.target == Target::Member(0) && !matches!(action, Action::Jump(..))
                 }));
         let alias = needs_alias.then(|| {

@@ -40,7 +40,7 @@ pub fn marker(marker: Marker, input: TokenStream) -> TokenStream {
             }
             (Marker::NonTail, Some(name)) if !call.awaited => {
                 let (turbofish, args) = (call.turbofish(), call.args);
-                quote!(non_tail #name #turbofish(#args))
+                quote!(non_tail #name #name #turbofish(#args))
             }
             (Marker::NonTail, _) => return Ok(contents),
         };
@@ -66,10 +66,14 @@ pub fn function_value(input: TokenStream) -> TokenStream {
             }
             Ok((imports, input.parse::<Expr>()?))
         };
-        let (imports, value) = parts.parse2(contents.clone()).map_err(|_| diagnostics::bad_function_value(&contents))?;
+        let (imports, value) = parts
+            .parse2(contents.clone())
+            .map_err(|_| diagnostics::bad_function_value(&contents))?;
         let value = match syntax::peel(&value) {
             Expr::Path(path) => open_function(&runtime, path),
-            Expr::Closure(closure) if closure.asyncness.is_none() && closure.lifetimes.is_none() => {
+            Expr::Closure(closure)
+                if closure.asyncness.is_none() && closure.lifetimes.is_none() =>
+            {
                 open_closure(runtime, closure)
             }
             _ => return Err(diagnostics::bad_function_value(value)),
@@ -83,8 +87,17 @@ fn open_function(runtime: &Path, path: &ExprPath) -> TokenStream {
     let (kind, found) = (Kind::of(Callee::Path(path), |_| Kind::Function), local("found"));
     let step = chain::pointer_to(&rt, kind, path, &quote!(#found), &Scope::default());
     // Inside a user's macro, a bare name may still find a decoy.
-    let path = if syntax::is_bare(path) { send(runtime, &quote!(non_tail #path)) } else { quote!(#path) };
-    if kind == Kind::Associated { step } else { quote!((match #path { #found => #step })) }
+    let path = if syntax::is_bare(path) {
+        let name = syntax::last_ident(&path.path);
+        send(runtime, &quote!(non_tail #name #path))
+    } else {
+        quote!(#path)
+    };
+    if kind == Kind::Associated {
+        quote!((#step.0))
+    } else {
+        quote!((match #path { #found => (#step).0 }))
+    }
 }
 
 /// A closure is a lone open function whose step is a closure, and so takes its signature from

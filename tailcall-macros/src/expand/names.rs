@@ -70,6 +70,11 @@ pub fn local(name: impl Display) -> Ident {
     Hygiene::own().local(name)
 }
 
+/// The same local, for an error that is to point at `span`.
+pub fn local_at(name: impl Display, span: Span) -> Ident {
+    Hygiene(near(span)).local(name)
+}
+
 pub fn label(name: impl Display) -> Lifetime {
     Hygiene::own().label(name)
 }

@@ -1,7 +1,7 @@
 //! Takes parameters in under plain names, and binds the user's patterns to them again.
 
 use super::names::{self, Runtime, generated, local};
-use crate::model::{Function, Mark, syntax, types};
+use crate::model::{Function, Group, Home, Mark, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, Block, FnArg, Meta, Pat, ReceiverKind, Stmt, Token, Type, parse_quote};
@@ -114,6 +114,31 @@ pub fn bind(
             let whole = local("whole");
             quote!(let mut #whole = #value; #(#attrs)* let #pat = #whole;)
         }
+    }
+}
+
+/// [`bind`], and then `code`.
+pub fn bind_around(
+    group: &Group,
+    function: &Function,
+    index: usize,
+    value: &TokenStream,
+    code: &TokenStream,
+) -> TokenStream {
+    let rt = Runtime(&group.runtime);
+    // Unlike a `let`, an `if let` draws `unused_assignments`, and Clippy does not count its name
+    // among the locals around a closure. But it accepts `None`, takes no attribute, and hides the
+    // move from a `const fn`. The tuple keeps an empty type from a warning.
+    match (&function.sig.inputs[index], function.param_ident(index)) {
+        (FnArg::Typed(syn::PatType { attrs, pat, .. }), Some(name))
+            if (is_mutable(pat) || matches!(group.home, Home::Closure))
+                && !syntax::is_capitalised(&name)
+                && attrs.is_empty()
+                && !function.is_const() =>
+        {
+            quote!(if let (#pat,) = (#value,) { #code } else { #rt::unreachable() })
+        }
+        _ => bind(&rt, function, index, value).into_iter().chain(code.clone()).collect(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! How generated code names and calls the user's functions.
 
 use super::names::{generated, near};
-use crate::model::{Function, Group, Home};
+use crate::model::{Function, Group, Home, syntax};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -50,4 +50,19 @@ pub fn uncover(group: &Group, member: usize) -> TokenStream {
     let name = group.members[member].ident();
     let (real, name) = (past_decoy(group, name), generated(name));
     quote!(use #real as #name;)
+}
+
+/// [`sibling_path`] for code inside a body, which may have imported another trait of the same name.
+pub fn past_body(group: &Group, name: &TokenStream) -> TokenStream {
+    let Some(last) = group.home.trait_path().and_then(|path| path.segments.last()) else {
+        return sibling_path(group, name);
+    };
+    let arguments = generated(&last.arguments);
+    quote!(<Self as __TailcallTrait #arguments>::#name)
+}
+
+/// The import that [`past_body`] needs, to stand before the body.
+pub fn trait_alias(group: &Group) -> Option<TokenStream> {
+    let path = generated(&syntax::without_arguments(group.home.trait_path()?));
+    Some(quote!(use #path as __TailcallTrait;))
 }

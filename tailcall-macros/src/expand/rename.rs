@@ -29,7 +29,8 @@ pub fn self_in(tokens: TokenStream) -> TokenStream {
                 Some(name @ ("assert" | "debug_assert")) if syntax::mentions(group, "self") => {
                     let written = in_arguments(name, group);
                     let parsed = syn::parse2::<Arguments>(written.clone());
-                    let quoting = parsed.map(|arguments| arguments.replacing(name, &written));
+                    let quoting =
+                        parsed.map(|arguments| arguments.replacing(name, &written, group.span()));
                     syntax::regroup(group, self_in(quoting.unwrap_or(written)))
                 }
                 Some(name) => syntax::regroup(group, self_in(in_arguments(name, group))),

@@ -5,7 +5,7 @@ use super::chain::{Exits, Pending};
 use super::loops::{self, Destination, Jump};
 use super::names::near;
 use super::{paths, proofs};
-use crate::calls::{Hole, Position, Site};
+use crate::calls::{Hole, Kind, Position, Site, Target};
 use crate::model::{Call, Callee, syntax, types, with_callee};
 use crate::plan::Action;
 use proc_macro2::TokenStream;
@@ -35,12 +35,17 @@ impl Rewriter<'_> {
                 ));
             }
         }
+        // A site may stand in two branches, of which a macro picks one.
+        let mut sites: HashMap<usize, TokenStream> = HashMap::new();
         Hole::fill(self.caller.body.template.clone(), &mut |hole| match hole {
-            Hole::Site(number) => self.site(number),
-            Hole::Block(number) => checks.remove(&number).unwrap_or_default(),
+            Hole::Site(number) => sites.entry(number).or_insert_with(|| self.site(number)).clone(),
+            Hole::Block(number) => checks.get(&number).cloned().unwrap_or_default(),
             Hole::FunctionValue(number) => {
                 let named = self.caller.body.function_values[number].iter().copied();
-                named.filter(|&it| (self.is_decoyed)(it)).map(|it| paths::uncover(self.caller.group, it)).collect()
+                named
+                    .filter(|&it| (self.is_decoyed)(it))
+                    .map(|it| paths::uncover(self.caller.group, it))
+                    .collect()
             }
         })
     }
@@ -52,9 +57,7 @@ impl Rewriter<'_> {
             (Action::Keep, _) | (Action::Jump(..) | Action::Exit(..) | Action::Return, None) => {
                 written()
             }
-            (Action::KeepMember(member), _) => self
-                .bypass(site, member, None)
-                .map_or_else(written, |path| with_callee(&site.expr, path)),
+            (Action::KeepMember(member), _) => self.ordinary(site, member),
             (Action::Check(check), _) => proofs::in_place(caller, site, check),
             (Action::Return, Some(call)) => self.refused(site, call),
             (Action::Jump(member, unmoved), Some(call)) => {
@@ -79,8 +82,15 @@ impl Rewriter<'_> {
             }
             (Action::Exit(kind, member), Some(call)) => {
                 let bypass = member.and_then(|member| self.bypass(site, member, None));
-                Pending { caller, site, call, kind, bypass }
-                    .exit(self.exits, &|it| depart(caller, site, call, it))
+                Pending {
+                    caller,
+                    site,
+                    call,
+                    kind,
+                    member: member.map(|it| &caller.group.members[it]),
+                    bypass,
+                }
+                .exit(self.exits, &|it| depart(caller, site, call, it))
             }
         }
     }
@@ -105,22 +115,23 @@ impl Rewriter<'_> {
 
     /// Uses what the call does. A function value may be open, and then has no ordinary call.
     fn refused(&self, site: &Site, call: Call<'_>) -> TokenStream {
-        let (rt, args) = (&self.caller.rt, call.args.iter());
-        let used = match (call.callee, site.target) {
-            (Callee::Value(value), _) => quote!(let _ = (&#value, #(#args),*)),
-            (Callee::Path(path), _)
-                if call.bare_name().is_some_and(|name| site.scope.is_variable(name)) =>
-            {
+        let args = call.args.iter();
+        let used = match (site.target, call.callee) {
+            (Target::Member(member), _) => self.ordinary(site, member),
+            (Target::Outside(Kind::Value), Callee::Value(value)) => {
+                quote!(let _ = (&#value, #(#args),*))
+            }
+            (Target::Outside(Kind::Value), Callee::Path(path)) => {
                 quote!(let _ = (&#path, #(#args),*))
             }
-            _ if site.scope.in_macro => quote!(let _ = (#(#args,)*)),
-            (_, crate::calls::Target::Member(member)) => match self.bypass(site, member, None) {
-                Some(path) => with_callee(&site.expr, path),
-                None => site.expr.to_token_stream(),
-            },
-            _ => site.expr.to_token_stream(),
+            (Target::Outside(_) | Target::Namesake(..), _) => site.expr.to_token_stream(),
         };
-        quote!({ #used; #rt::unreachable() })
+        quote!({ #used; loop {} })
+    }
+
+    fn ordinary(&self, site: &Site, member: usize) -> TokenStream {
+        let bypass = self.bypass(site, member, None);
+        bypass.map_or_else(|| site.expr.to_token_stream(), |path| with_callee(&site.expr, path))
     }
 }
 
@@ -153,6 +164,8 @@ fn depart(caller: &Caller<'_>, site: &Site, call: Call<'_>, departure: Departure
     };
     let guards =
         site.marker.is_none().then(|| proofs::no_guard(&caller.rt, &site.scope, call.span()));
+    let borrows = call.args.iter().filter(|_| !caller.function.is_const());
+    let borrows = borrows.map(|argument| proofs::no_borrowed_local(caller, &site.scope, argument));
     let attributes = syntax::call_attributes(&site.expr);
-    quote_spanned!(span=> #(#attributes)* { #guards #prepare if #condition { #real } else { #leave } })
+    quote_spanned!(span=> #(#attributes)* { #guards #(#borrows)* #prepare if #condition { #real } else { #leave } })
 }

@@ -4,7 +4,7 @@ use super::cycles::{Cycles, together};
 use super::facts::Facts;
 use super::operands::{self, Unmoved};
 use super::sharing::{self, MAX_OPEN_ARITY};
-use crate::calls::{Kind, Position, Site, Target, Through};
+use crate::calls::{Kind, Position, Site, Target, Through, known};
 use crate::diagnostics::{self, Mismatch, Work};
 use crate::model::{Home, Marker, syntax, types};
 use std::collections::HashSet;
@@ -199,6 +199,12 @@ impl Judge<'_> {
         match site.tail_call().filter(|_| is_open && is_exit(site)) {
             Some(call) if call.args.len() > MAX_OPEN_ARITY => {
                 return Err(diagnostics::too_many_arguments(&site.expr, MAX_OPEN_ARITY));
+            }
+            Some(call)
+                if site.marker.is_some()
+                    && call.path().is_some_and(|it| known::is_std_path(&it.path)) =>
+            {
+                return Err(diagnostics::tail_to_std(&site.expr));
             }
             Some(_) => return Ok(Action::Exit(kind, None)),
             None if site.scope.in_macro => {

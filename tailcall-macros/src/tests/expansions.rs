@@ -58,3 +58,35 @@ fn function_type() {
     );
     insta::assert_snapshot!(expansion(Mark::Trampoline, quote!(), alias));
 }
+
+#[test]
+fn owned_parameter_that_is_sometimes_replaced() {
+    let function = quote! {
+        fn last_word(text: &[u8], mut word: Vec<u8>) -> Vec<u8> {
+            match text {
+                [] => word,
+                [b' ', rest @ ..] => last_word(rest, Vec::new()),
+                [letter, rest @ ..] => { word.push(*letter); last_word(rest, word) }
+            }
+        }
+    };
+    insta::assert_snapshot!(expansion(Mark::TailRecursive, quote!(), function));
+}
+
+#[test]
+fn generic_method_on_another_receiver() {
+    let method = quote! {
+        fn find<K>(&self, key: &K) -> Option<&Self> {
+            if self.has(key) { Some(self) } else { self.next.as_ref()?.find(key) }
+        }
+    };
+    insta::assert_snapshot!(expansion(Mark::TailRecursive, quote!(), method));
+}
+
+#[test]
+fn handler_that_ends_in_a_macro() {
+    let function = quote! {
+        fn add(vm: &mut Vm, top: i64) -> i64 { next!(vm, top + 1) }
+    };
+    insta::assert_snapshot!(expansion(Mark::Trampoline, quote!(), function));
+}

@@ -100,7 +100,7 @@ pub trait NotPointer<'t, 'k, R, Args, F> {
 macro_rules! pointer {
     ([$($kind:tt)*] [$($unsafety:tt)?] $($a:ident $A:ident $index:tt)*) => {
         #[allow(improper_ctypes_definitions, reason = "both sides are Rust")]
-        impl<'t, R, $($A),*> Value<'t, $($kind)* fn($(Arg<'t, $A>,)* Cx<'t, 't, R>) -> Done> {
+        impl<'t, R, $($A),*> Value<$($kind)* fn($(Arg<'t, $A>,)* Cx<'t, 't, R>) -> Done> {
             /// The pointer as a callee, which needs `unsafe` if a call of it does.
             #[inline(always)]
             #[allow(clippy::missing_safety_doc, reason = "the contract is the pointer's")]
@@ -134,6 +134,12 @@ macro_rules! pointers {
     };
 }
 
+macro_rules! first {
+    ($First:ident $($Rest:ident)*) => {
+        $First
+    };
+}
+
 macro_rules! arity {
     ($module:ident $abis:tt $($a:ident $A:ident $index:tt)*) => {
         /// The calls that have this many arguments.
@@ -160,11 +166,11 @@ macro_rules! arity {
             }
 
             /// A step that is a pointer, or any function value.
-            pub struct Value<'t, F>(pub F, pub PhantomData<&'t ()>);
+            pub struct Value<F>(pub F);
 
             pointers!($abis [$($a $A $index)*]);
 
-            impl<'t, 'k, R, F: 't, $($A),*> NotPointer<'t, 'k, R, ($($A,)*), F> for Value<'t, F> {
+            impl<'t, 'k, R, F: 't, $($A),*> NotPointer<'t, 'k, R, ($($A,)*), F> for Value<F> {
                 #[inline(always)]
                 fn open(self) -> Closure<'t, 'k, R, ($($A,)*), F> {
                     Closure(Callee::new(self.0))
@@ -190,14 +196,11 @@ macro_rules! arity {
             #[allow(clippy::too_many_arguments, reason = "as many as the function has")]
             pub const fn decoy<Result, $($A),*>($($a: $A),*) -> Result
             where
-                ($($A,)* Result,): VisibleCall,
+                first!($($A)* Result): VisibleCall,
             {
                 let _kept = core::mem::ManuallyDrop::new(($($a,)*));
                 crate::proofs::unreachable()
             }
-
-            #[diagnostic::do_not_recommend]
-            impl<$($A),*> VisibleCall for ($($A,)* crate::proofs::Visible,) where $($A: VisibleCall),* {}
         }
     };
 }

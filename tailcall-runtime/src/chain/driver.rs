@@ -245,7 +245,7 @@ impl<'b, 't, Room> MacroExit<'b, 't, Room> {
         Self {
             // SAFETY: the exit keeps the buffer borrowed.
             slot: unsafe { Slot::over(buffer) },
-            header: Shared::new(0 as *const Header),
+            header: Shared::new(const { core::ptr::null() }),
             has_destructor: Shared::new(false),
             borrows: PhantomData,
         }

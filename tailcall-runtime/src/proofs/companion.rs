@@ -44,13 +44,8 @@ impl<Open: Copy, Found: Copy> Clone for Both<Open, Found> {
 
 impl<Open: Copy, Found: Copy> Copy for Both<Open, Found> {}
 
-/// Accepts the evidence that comes with a step.
-#[inline(always)]
-pub const fn is_the_open_one<Step: Copy, Evidence: IsTheOpenOne>(
-    both: (Step, Evidence),
-) -> (Step, Evidence) {
-    both
-}
+/// Never called: accepts the evidence.
+pub const fn is_the_open_one(_: impl IsTheOpenOne) {}
 
 /// Whether the last name in a module's path starts with a capital.
 pub const fn is_capitalised(path: &str) -> bool {

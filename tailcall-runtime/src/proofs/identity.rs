@@ -12,17 +12,17 @@ use core::ops::Deref;
 /// Holds only for one function.
 #[diagnostic::on_unimplemented(
     message = "this call goes to another function than the marked one of its name, so it cannot become a jump",
-    label = "an inherent method, an import or a local item takes precedence",
+    label = "an inherent method, an import or a name that a macro binds takes precedence",
     note = "wrap the call in `non_tail!(..)` to call that other function"
 )]
-pub trait SameFunction<Marked> {}
+pub trait SameFunction<Found> {}
 
 #[diagnostic::do_not_recommend]
 impl<F> SameFunction<F> for F {}
 
 /// Returns `found`, provided that it is the function `_marked`.
 #[inline(always)]
-pub const fn same<F: SameFunction<M> + Copy, M: Copy>(found: F, _marked: M) -> F {
+pub const fn same<F: Copy, M: SameFunction<F> + Copy>(found: F, _marked: M) -> F {
     found
 }
 

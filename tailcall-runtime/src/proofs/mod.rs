@@ -5,11 +5,13 @@
 
 pub mod companion;
 mod identity;
+mod locals;
 mod receiver;
 mod rivals;
 mod rules;
 
 pub use identity::*;
+pub use locals::*;
 pub use receiver::*;
 pub use rivals::*;
 pub use rules::*;
@@ -60,33 +62,3 @@ impl Vouched {
         Self(())
     }
 }
-
-/// A variable that looks like a guard, such as `_lock`.
-pub struct Guard<'a, T: ?Sized>(pub &'a T);
-
-impl<T: Copy> Guard<'_, T> {
-    /// It has no destructor.
-    pub fn verdict(self) -> No {
-        0
-    }
-}
-
-/// What a [`Guard`] says of a `&mut`.
-pub trait BorrowIsNoGuard: Sized {
-    /// It has no destructor.
-    fn verdict(self) -> No {
-        0
-    }
-}
-
-impl<T: ?Sized> BorrowIsNoGuard for Guard<'_, &mut T> {}
-
-/// What a [`Guard`] says of any other type.
-pub trait MayBeGuard {
-    /// It may have a destructor.
-    fn verdict(&self) -> Yes {
-        0
-    }
-}
-
-impl<T: ?Sized> MayBeGuard for Guard<'_, T> {}

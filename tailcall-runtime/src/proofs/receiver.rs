@@ -17,8 +17,8 @@ pub struct Through<Rest>(PhantomData<Rest>);
     message = "this tail call cannot become a jump, because its receiver is not a `{S}`",
     label = "the receiver is a `{Self}`",
     note = "if this calls another type's method of the same name, wrap the call in `non_tail!(..)`",
-    note = "if the receiver is a `Ref` or another guard, it has to outlive the call: pass the `Rc` itself to a function that borrows it, or use `#[deep_recursive]`",
-    note = "if it is a wrapper that leads to a `{S}`, dereference it: `(**receiver).method(..)`"
+    note = "if the receiver is a `Ref` or another guard, it would be dropped before the call: pass a clone of the `Rc` to a function that takes one, or use `#[deep_recursive]` in place of this attribute",
+    note = "if it is a borrowed wrapper that leads to a `{S}`, dereference it: `(**receiver).method(..)`"
 )]
 pub trait Receiver<S: ?Sized, Path> {}
 
@@ -29,6 +29,11 @@ impl<S: ?Sized, Rest, P: Deref<Target: Receiver<S, Rest>> + Pointer> Receiver<S,
     for P
 {
 }
+
+/// [`Receiver`] from the other side, so that the compiler waits to be told `Self`, and does not guess it.
+pub trait ReachedFrom<P: ?Sized, Path> {}
+
+impl<S: ?Sized, P: ?Sized + Receiver<S, Path>, Path> ReachedFrom<P, Path> for S {}
 
 /// A path that reached its end.
 pub trait Found {
@@ -59,28 +64,26 @@ impl<Rest: Found> Found for Through<Rest> {
 
 /// Borrows a receiver by method syntax, so that it needs no `mut` binding, and so that the
 /// arguments may still read it. The names are unusual because the trait covers every type.
+///
+/// `S` comes in a `PhantomData`, which lets the next receiver have shorter lifetimes than this one.
 pub trait Autoref {
     /// For a method that takes `&S`.
     #[inline(always)]
-    fn tail_call_by_ref<S: ?Sized, Path: Found, Args>(
+    fn tail_call_by_ref<S: ?Sized + ReachedFrom<Self, Path>, Path: Found, Args>(
         &self,
+        _: PhantomData<S>,
         args: Args,
-    ) -> (Path::Same<&Self>, Args)
-    where
-        Self: Receiver<S, Path>,
-    {
+    ) -> (Path::Same<&Self>, Args) {
         (Path::same(self), args)
     }
 
     /// For a method that takes `&mut S`.
     #[inline(always)]
-    fn tail_call_by_mut<S: ?Sized, Path: Found, Args>(
+    fn tail_call_by_mut<S: ?Sized + ReachedFrom<Self, Path>, Path: Found, Args>(
         &mut self,
+        _: PhantomData<S>,
         args: Args,
-    ) -> (Path::Same<&mut Self>, Args)
-    where
-        Self: Receiver<S, Path>,
-    {
+    ) -> (Path::Same<&mut Self>, Args) {
         (Path::same(self), args)
     }
 }
@@ -90,6 +93,14 @@ impl<T: ?Sized> Autoref for T {}
 /// The receiver of a method that takes a pointer to `S`, such as `Pin<&mut S>`.
 #[inline(always)]
 pub fn pointer_to<S: ?Sized, Path: Found, P: Receiver<S, Path>>(receiver: P) -> Path::Same<P> {
+    Path::same(receiver)
+}
+
+/// Never called: `receiver`, with a type that stays unknown if it does not lead to an `S`.
+pub fn leading_to<S: ?Sized + ReachedFrom<P, Path>, Path: Found, P: ?Sized>(
+    receiver: &P,
+    _: PhantomData<S>,
+) -> Path::Same<&P> {
     Path::same(receiver)
 }
 
@@ -120,8 +131,8 @@ pub enum Owned<S, P> {
     message = "this tail call cannot become a jump, because its receiver is not a `{S}`",
     label = "the receiver is a `{Self}`",
     note = "if this calls another type's method of the same name, wrap the call in `non_tail!(..)`",
-    note = "if the receiver is a `Ref` or another guard, it has to outlive the call: pass the `Rc` itself to a function that borrows it, or use `#[deep_recursive]`",
-    note = "if it is a wrapper that leads to a `{S}`, dereference it: `(**receiver).method(..)`"
+    note = "if the receiver is a `Ref` or another guard, it would be dropped before the call: pass a clone of the `Rc` to a function that takes one, or use `#[deep_recursive]` in place of this attribute",
+    note = "if it is a borrowed wrapper that leads to a `{S}`, dereference it: `(**receiver).method(..)`"
 )]
 pub trait IntoOwned<S, Path> {
     /// A pointer whose target coerces to `S`.

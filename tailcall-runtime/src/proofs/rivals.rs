@@ -85,8 +85,9 @@ pub trait NextTry<Candidate, Next>: Sized {
 
 impl<T, P> NextTry<T, Try<ByRef, T, P>> for Try<ByValue, T, P> {}
 impl<T: ?Sized, P> NextTry<Reached, Try<ByRef, T, P>> for &Try<ByValue, T, P> {}
-impl<'a, T: ?Sized, P> NextTry<&'a T, Try<ByMut, T, P>> for Try<ByRef, T, P> {}
-impl<'a, T: ?Sized + Deref, P> NextTry<&'a mut T, Try<ByValue, T::Target, P>> for Try<ByMut, T, P> {}
+impl<T: ?Sized, P> NextTry<&T, Try<ByMut, T, P>> for Try<ByRef, T, P> {}
+impl<T: ?Sized + Deref, P> NextTry<&mut T, Try<ByValue, T::Target, P>> for Try<ByMut, T, P> {}
+impl<'a, T: ?Sized, P> NextTry<&'a mut T, Reached> for &'a Try<ByMut, T, P> {}
 
 /// Finds the type behind `$receiver` that has an open method, as a [`Level`].
 ///
@@ -314,40 +315,3 @@ impl<Items: ?Sized + AsRef<[Element]>, Element> IndexedAsSlice<usize, Element> f
         let _element = &self.as_ref()[*index];
     }
 }
-
-/// The receiver of a jump to a method that borrows it, in a temporary or a local variable.
-pub struct Local<'a, T: ?Sized>(pub &'a T);
-
-impl<T: ?Sized> Local<'_, &T> {
-    /// It only borrows what it leads to.
-    pub fn verdict(self) -> No {
-        0
-    }
-}
-
-impl<T: ?Sized> Local<'_, &mut T> {
-    /// It only borrows what it leads to.
-    pub fn verdict(self) -> No {
-        0
-    }
-}
-
-/// What a [`Local`] says of an `Rc`, a `Box` or another pointer that is no reference.
-pub trait OwningPointer: Sized {
-    /// What it leads to may go when it does.
-    fn verdict(self) -> Yes {
-        0
-    }
-}
-
-impl<T: Deref + Pointer> OwningPointer for Local<'_, T> {}
-
-/// What a [`Local`] says of any other value, which the borrow checker judges.
-pub trait NoPointer {
-    /// It is no pointer.
-    fn verdict(&self) -> No {
-        0
-    }
-}
-
-impl<T: ?Sized> NoPointer for Local<'_, T> {}

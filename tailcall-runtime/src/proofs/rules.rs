@@ -84,6 +84,12 @@ rules! {
         label = "the receiver is a local `Rc` or `Box`, such as `Weak::upgrade` gives",
         note = "take `self: Rc<Self>` or `self: Box<Self>`, so that the call owns it, or use `#[deep_recursive]` in place of this attribute"
     }
+    BorrowedLocal(No) {
+        message = "this borrowed value does not live long enough: by the drop rule, a tail call drops its caller's locals before the callee starts",
+        label = "borrows a local or a temporary",
+        note = "have the callee own the value, as a `String` in place of a `&str`",
+        note = "or use `#[deep_recursive]` in place of the attribute; if there are other tail calls, keep both and wrap this call in `non_tail!(..)`"
+    }
     NoGuard(No) {
         message = "a guard would be dropped before this tail call starts, and would no longer cover it",
         label = "a variable whose name starts with `_` is still alive here",

@@ -35,7 +35,10 @@ fn macro_redefined_later(ring: &mut Ring) {
 /// Logs the caller's line as a distance, which is the same in the marked and the unmarked module.
 fn log_location(ring: &mut Ring) {
     let distance = "std::panic::Location::caller().line().abs_diff(line!())";
-    ring.holes.prologue = format!("Log::note({distance}.into());");
+    // A trait impl's loop cannot see the trait's attributes, and refuses to ask at all.
+    if ring.has_hazard || ring.form.home != Home::TraitImpl {
+        ring.holes.prologue = format!("Log::note({distance}.into());");
+    }
     ring.holes.site = ring.any_jump("x");
 }
 

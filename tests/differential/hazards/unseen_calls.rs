@@ -82,7 +82,7 @@ fn imports_callee(ring: &mut Ring) {
 }
 
 fn module_name(ring: &mut Ring) {
-    let name = ring.pick(&["core", "std", "alloc", "Steps"]);
+    let name = ring.pick(&["core", "std", "alloc"]);
     let name = ring.hazard_or(name, "steps");
     ring.holes.above = format!("mod {name} {{ pub use super::super::callee::*; }}");
     ring.holes.site = ring.jump(Callee::Path(&format!("{name}::step")), "x");

@@ -1,7 +1,8 @@
 //! Safe code cannot make a call wait for longer than its borrows last.
 #![allow(dead_code)]
 use tailcall_runtime::internal as runtime;
-use tailcall_runtime::internal::{Arg, Cx, Lanes, MaybeUninit, PhantomData, ValueFallback as _};
+use tailcall_runtime::internal::{Arg, Cx, Driver, MacroExit, MaybeUninit, PhantomData};
+use tailcall_runtime::internal::{ClosureFallback as _, NotPointer as _};
 use tailcall_runtime::{tail, tail_fn, tail_recursive, trampoline};
 
 #[tail_recursive]
@@ -52,7 +53,7 @@ fn a_capture(text: String) -> Box<Then> {
 
 fn an_argument_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
-    cx.jump(runtime::arity1::pointer(length::Open_.pointer().0).with(&text)); //~ does not live long enough
+    cx.jump(length::Open_.step(length).0.open().with(&text)); //~ does not live long enough
 }
 
 fn a_closure_by_hand<'t>(cx: Cx<'t, 't, usize>) {
@@ -62,38 +63,39 @@ fn a_closure_by_hand<'t>(cx: Cx<'t, 't, usize>) {
 }
 
 fn a_value_by_hand<'t>(cx: Cx<'t, 't, usize>, then: std::rc::Rc<Then>) {
-    cx.jump(runtime::arity0::value(&then).callee().with()); //~ does not live long enough
+    cx.jump(runtime::arity0::Value(&then).open().callee().with()); //~ does not live long enough
 }
 
-fn a_lane_by_hand<'t>(cx: Cx<'t, '_, usize>) {
+fn an_exit_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
-    let call = runtime::arity1::pointer(length::Open_.pointer().0).with(&text); //~ does not live long enough
-    let buffers = (&mut MaybeUninit::uninit(), &mut MaybeUninit::<()>::uninit());
-    let _ = Lanes::new(cx, buffers).0.hold(false, call);
+    let call = length::Open_.step(length).0.open().with(&text); //~ does not live long enough
+    MacroExit::new(&mut MaybeUninit::<[u8; 64]>::uninit()).hold(cx, call);
 }
 
-fn a_held_call_past_its_lanes<'t>(cx: Cx<'t, '_, ()>) {
-    let buffers = (&mut MaybeUninit::uninit(), &mut MaybeUninit::uninit());
-    let _held;
-    let (lanes, room) = Lanes::new(cx, buffers);
-    _held = lanes.poll_once(room, async {}).1; //~ does not live long enough
+fn an_exit_past_its_buffer() {
+    let exit;
+    {
+        let mut buffer = MaybeUninit::<[u8; 64]>::uninit();
+        exit = MacroExit::new(&mut buffer); //~ does not live long enough
+    }
+    exit.resume();
 }
 
 fn a_wrapper_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
-    length::Open_::length(cx, Arg(PhantomData, &text)); //~ does not live long enough
+    length::Open_::__length_step(Arg(PhantomData, &text), cx); //~ does not live long enough
 }
 
 fn a_result_by_hand() -> &'static str {
-    runtime::run(|cx| {
-        let text = String::new();
-        cx.finish(text.as_str()); //~ does not live long enough
-    })
+    let (text, mut frame) = (String::new(), MaybeUninit::uninit());
+    let driver = Driver::new(&mut frame);
+    let done = driver.chain().finish(text.as_str());
+    driver.finish(done) //~ cannot return value referencing local variable `text`
 }
 
-fn the_handle_itself() {
-    let mut kept = None;
-    runtime::run::<(), _>(|cx| kept = Some(cx)); //~ escapes
+fn the_handle_itself() -> Cx<'static, 'static, ()> {
+    let mut frame = MaybeUninit::uninit();
+    Driver::new(&mut frame).chain() //~ cannot return value referencing local variable `frame`
 }
 
 fn main() {}

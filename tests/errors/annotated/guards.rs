@@ -55,7 +55,7 @@ fn one_of_two(way: u8) {
     let Ok(_locked) = guard().ok_or(()) else { return };
     if way == 0 {
         drop(_outer);
-        return one_of_two(way); //~ `_locked` would be dropped
+        return one_of_two(way); //~ a guard would be dropped
     }
     drop(_locked);
     one_of_two(way) //~ `_outer` would be dropped

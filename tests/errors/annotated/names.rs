@@ -38,14 +38,14 @@ mod elsewhere {
 
 #[tail_recursive]
 fn other_path(n: u64) -> u64 {
-    elsewhere::other_path(n) //~ leads to another function
+    elsewhere::other_path(n) //~ goes to another function
 }
 
 #[tail_recursive]
 fn globbed(n: u64) -> u64 {
     use elsewhere::*;
     let _ = other_path;
-    globbed(n) //~ hidden by another function
+    globbed(n) //~ goes to another function
 }
 
 fn size(n: u64) -> u64 {
@@ -61,7 +61,7 @@ mod twins {
     mod below {
         #[tailcall_runtime::tail_recursive]
         pub fn walk(n: u64) -> u64 {
-            crate::twins::walk(n) //~ leads to another function
+            crate::twins::walk(n) //~ goes to another function
         }
     }
 }
@@ -70,7 +70,7 @@ mod inner {
     #[tailcall_runtime::tail_recursive]
     fn size(n: u64) -> u64 {
         use crate::*;
-        size(n) //~ ambiguous
+        size(n) //~ goes to another function
     }
 }
 
@@ -127,7 +127,7 @@ trait Delegate {
 #[trampoline]
 impl Delegate for Tree {
     fn inherent(&self) -> u64 {
-        Tree::inherent(self) //~ hidden by another function
+        Tree::inherent(self) //~ goes to another function
     }
 }
 

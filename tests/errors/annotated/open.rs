@@ -119,16 +119,16 @@ type Shared = dyn Fn(u64) -> u64;
 #[trampoline]
 fn forgets_tail(steps: [Step; 1], shared: std::rc::Rc<Shared>) -> u64 {
     if steps.is_empty() {
-        return shared(0); //~ only `tail!` can call it //~ takes 2 arguments //~ mismatched types
+        return shared(0); //~ takes 2 arguments //~ mismatched types
     }
-    steps[0](0) //~ only `tail!` can call it //~ takes 2 arguments //~ mismatched types
+    steps[0](0) //~ takes 2 arguments //~ mismatched types
 }
 
 const UNMARKED: Step = tail_fn!(plain); //~ not open
 const CLOSURE: Step = tail_fn!(|n| 1 + callee(n)); //~ from one open function to another
 
 fn captures(then: Step) -> Box<Shared> {
-    Box::new(tail_fn!(move |n| then(n))) //~ local variables //~ captured function value with `tail!(..)`
+    Box::new(tail_fn!(move |n| then(n))) //~ captured function value with `tail!(..)` //~ takes 2 arguments //~ mismatched types
 }
 
 fn main() {}

@@ -50,7 +50,7 @@ impl Stage for u32 {
 
 #[trampoline]
 fn closed_method(text: &str) -> usize {
-    tail!(text.len()) //~ `__len_marked_trampoline_open`
+    tail!(text.len()) //~ this method is not open //~ `__len_marked_trampoline_open`
 }
 
 fn main() {}

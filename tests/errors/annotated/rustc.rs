@@ -19,8 +19,8 @@ fn wrong_count(n: u64) -> u64 {
 
 #[tail_recursive]
 fn moved(text: String) {
-    drop(text);
-    moved(text) //~ use of moved value: `text`
+    drop(text); //~ use of moved value: `text`
+    moved(text)
 }
 
 #[tail_recursive]
@@ -63,12 +63,12 @@ mod private {
 
 #[trampoline]
 fn calls_private() {
-    private::secret() //~ is private
+    private::secret() //~ is private //~ is private
 }
 
 #[trampoline]
 fn calls_unsafe() {
-    private::risky() //~ call to unsafe function
+    private::risky() //~ call to unsafe function //~ call to unsafe function
 }
 
 #[trampoline]
@@ -88,7 +88,7 @@ fn opened(n: u64) -> u64 {
 
 #[trampoline]
 fn open_wrong_count(n: u64) -> u64 {
-    opened(n, n) //~ this function takes 1, and the call has 2
+    opened(n, n) //~ method takes 1 argument but 2 //~ function takes 1 argument but 2 //~ no field
 }
 
 #[trampoline]
@@ -112,7 +112,7 @@ impl Counter {
 
 #[trampoline]
 fn associated_wrong_count() -> u64 {
-    tailcall_runtime::tail!(Counter::count()) //~ this function takes 1, and the call has 0
+    tailcall_runtime::tail!(Counter::count()) //~ method takes 1 argument but 0 //~ function takes 1 argument but 0
 }
 
 fn main() {}

@@ -17,19 +17,19 @@ macro_rules! go {
 #[tail_recursive]
 fn bound_by_a_macro(n: u64) -> u64 {
     bind!(bound_by_a_macro);
-    bound_by_a_macro(n) //~ local variables
+    bound_by_a_macro(n) //~ a name that a macro binds
 }
 
 #[tail_recursive]
 fn called_by_a_macro(n: u64) -> u64 {
     let called_by_a_macro = |n: u64| n;
-    go!(called_by_a_macro) //~ local variables
+    go!(called_by_a_macro) //~ a name that a macro binds
 }
 
 #[trampoline]
 fn open(n: u64) -> u64 {
     bind!(open);
-    open(n) //~ local variables
+    open(n) //~ a name that a macro binds
 }
 
 #[trampoline]
@@ -37,8 +37,8 @@ type Then = dyn FnOnce(u64) -> u64;
 
 fn captured(open: fn(u64) -> u64) -> [Box<Then>; 2] {
     [
-        Box::new(tail_fn!(move |n| open(n))), //~ local variables
-        Box::new(tail_fn!(open)), //~ local variables
+        Box::new(tail_fn!(move |n| open(n))), //~ it hides a `#[trampoline]` function
+        Box::new(tail_fn!(open)), //~ it hides a `#[trampoline]` function
     ]
 }
 

@@ -63,7 +63,8 @@ impl Exits {
                 ([true, false].map(|it| untyped(Hygiene::own(), it)), room(first));
             let [buffer, second] = ["buffer", "second"].map(local);
             before = quote! {
-                let (mut #buffer, mut #second) = (#rt::MaybeUninit::<#room>::uninit(), #rt::MaybeUninit::<#room>::uninit());
+                let mut #buffer = #rt::MaybeUninit::<#room>::uninit();
+                let mut #second = #rt::MaybeUninit::<#room>::uninit();
                 let (#alike, #other) = (&#rt::MacroExit::new(&mut #buffer), &#rt::MacroExit::new(&mut #second));
                 let #guards = (#rt::DropOnPanic(#alike), #rt::DropOnPanic(#other));
             };
@@ -94,7 +95,7 @@ impl Exits {
             .then(|| quote!(if false { return #rt::result_of(#cx); }));
         // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
         let capture = (!matches!(group.home, Home::Closure)).then(|| quote!(move));
-        let mut run = quote!(#rt::run_body(#cx, async #capture { #result_type #block match #rt::Leave.await {} }));
+        let mut run = quote!(#rt::run_body(#cx, #[inline(always)] async #capture { #result_type #block match #rt::Leave.await {} }));
         if members.iter().any(|&member| group.members[member].deep_mark().is_some()) {
             // A tail call comes in past the function's own check of the stack.
             run = quote!(#rt::deep::checked(move || #run));

@@ -13,9 +13,9 @@
 
 use crate::calls::Scope;
 use crate::expand::caller::Caller;
-use crate::expand::names::{self, generated, local};
-use crate::expand::proofs;
-use crate::model::{Call, syntax, types};
+use crate::expand::names::{self, generated, local, local_at};
+use crate::expand::{paths, proofs};
+use crate::model::{Call, Function, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Expr;
@@ -28,7 +28,8 @@ pub struct Operands<'a> {
     pub span: Span,
 }
 
-pub fn pending(operands: &Operands<'_>, call: Call<'_>) -> TokenStream {
+/// `member` is what a call by a path, such as `Self::run(self)`, was taken to mean.
+pub fn pending(operands: &Operands<'_>, call: Call<'_>, member: Option<&Function>) -> TokenStream {
     let (Some(receiver), Some(name)) = (call.operands().next(), call.name()) else {
         return TokenStream::new();
     };
@@ -39,8 +40,12 @@ pub fn pending(operands: &Operands<'_>, call: Call<'_>) -> TokenStream {
 
     let values =
         names::fields(&sample, args.len()).into_iter().map(|it| names::respan_at(it, span));
-    let real = operands.caller.give(&match call.path() {
-        Some(path) => quote_spanned!(span=> #path(#place, #(#values),*)),
+    let real = operands.caller.give(&match call.path().zip(member) {
+        Some((path, member)) => {
+            let (rt, name) = (&operands.rt, generated(member.ident()));
+            let marked = paths::past_body(operands.caller.group, &quote!(#name #turbofish));
+            quote_spanned!(span=> #rt::same(#path, #marked)(#place, #(#values),*))
+        }
         None => quote_spanned!(span=> #place.#name #turbofish(#(#values),*)),
     });
     let proofs = operands.proofs(&place, name, &args);
@@ -134,7 +139,8 @@ impl Operands<'_> {
     /// Proves that the step belongs to the method that the call finds. The closure reaches the
     /// receiver late, so if an argument could tell, this also proves that doing so runs no user code.
     fn proofs(&self, place: &Expr, name: &Ident, args: &[&Expr]) -> TokenStream {
-        let (rt, span, [receiver, level]) = (&self.rt, self.span, ["receiver", "level"].map(local));
+        let (rt, span, [receiver, level]) =
+            (&self.rt, self.span, ["receiver", "level"].map(|name| local_at(name, self.span)));
         let (question, name) = (names::question(name), generated(name));
         let mut dead = quote_spanned! {span=>
             let #receiver = &#place;
@@ -142,19 +148,26 @@ impl Operands<'_> {
             #rt::no_rival!(#receiver, #rt::open_receiver(&#level), #name);
         };
         let mut live = TokenStream::new();
-        if !args.iter().all(|arg| only_reads(arg)) {
+        if !only_read(args) {
             dead.extend(quote_spanned!(span=> #rt::is_reached_by_pointers(#receiver, &#level);));
             for part in syntax::projections(place) {
                 if let Expr::Index(syn::ExprIndex { expr, index, .. }) = part {
                     live = quote_spanned!(span=> #rt::IndexedAsSlice::check_bounds(&#expr, &#index); #live);
                 } else if let Some(base) = syntax::base_of(part) {
-                    let verdict = quote_spanned!(span=> #rt::first_level(&#base).past_pointer().past_pointer().past_pointer().dereferences());
-                    let demand = proofs::demand(rt, "NoOwnDeref", &verdict, span);
-                    dead.extend(quote_spanned!(span=> { use #rt::LastLevel as _; #demand; }));
+                    dead.extend(self.no_own_deref(base));
                 }
             }
         }
         quote_spanned!(span=> if false { #dead loop {} } #live)
+    }
+
+    /// Proves that only standard pointers stand between `place` and what it leads to.
+    pub fn no_own_deref(&self, place: &impl ToTokens) -> TokenStream {
+        let (rt, span) = (&self.rt, self.span);
+        let target = quote_spanned!(span=> #rt::first_level(&#place).past_pointer().past_pointer().past_pointer());
+        let demand =
+            proofs::demand(rt, "NoOwnDeref", &quote_spanned!(span=> #target.dereferences()), span);
+        quote_spanned!(span=> { use #rt::LastLevel as _; #demand; })
     }
 
     /// Capturing a variable would keep the arguments from reading it, as in `self.go(self.pc)`.
@@ -167,7 +180,7 @@ impl Operands<'_> {
                 && self.scope.lookup(root).map_or(root == "self", |it| !it.is_mutable());
             let reads_subject = syntax::mentions(&tokens, &root.to_string())
                 && syntax::text(&tokens).contains(&syntax::text(syntax::peel(subject)));
-            reads_subject && (is_constant || args.iter().all(|arg| only_reads(arg)))
+            reads_subject && (is_constant || only_read(args))
         })
     }
 
@@ -201,7 +214,11 @@ impl Operands<'_> {
     }
 }
 
-/// Whether evaluating `expr` is sure to change nothing.
+/// Whether evaluating the arguments is sure to change nothing.
+pub fn only_read(args: &[&Expr]) -> bool {
+    args.iter().all(|arg| only_reads(arg))
+}
+
 fn only_reads(expr: &Expr) -> bool {
     match syntax::peel(expr) {
         Expr::Lit(_) | Expr::Path(_) => true,

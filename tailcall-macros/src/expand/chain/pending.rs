@@ -4,7 +4,7 @@
 //! g(x)
 //!
 //! let found = g;
-//! let call = Value(g::Open_::step(found)).open().with(x);
+//! let call = g::Open_::step(found).open().with(x);
 //! if false { found(call.1.0) } else { /* leave with `call` */ }
 //! ```
 
@@ -13,9 +13,9 @@ use super::method::{self, Operands};
 use crate::calls::{Kind, Scope, Site, known};
 use crate::expand::caller::{Caller, Departure};
 use crate::expand::companion::Lookup;
-use crate::expand::names::{self, generated, local, near};
+use crate::expand::names::{self, generated, local, local_at, near};
 use crate::expand::proofs;
-use crate::model::{Call, Callee, syntax, with_callee};
+use crate::model::{Call, Callee, Function, syntax, with_callee};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, ExprPath};
@@ -25,6 +25,7 @@ pub struct Pending<'a> {
     pub site: &'a Site,
     pub call: Call<'a>,
     pub kind: Kind,
+    pub member: Option<&'a Function>,
     /// The callee's path, where a decoy has its name.
     pub bypass: Option<TokenStream>,
 }
@@ -42,7 +43,7 @@ impl Pending<'_> {
         let operands = Operands { caller, scope: &self.site.scope, rt: rt.clone(), span };
         let (prepare, real) = match (self.kind, call.callee) {
             (Kind::Method, _) | (_, Callee::Method(_)) => {
-                let made = method::pending(&operands, call);
+                let made = method::pending(&operands, call, self.member);
                 (quote!(let #pending = #made;), None)
             }
             (Kind::Value, Callee::Path(path)) => {
@@ -50,8 +51,7 @@ impl Pending<'_> {
             }
             (_, Callee::Value(callee)) => (value(&operands, call, callee), None),
             (Kind::Function | Kind::Associated, Callee::Path(path)) => {
-                let (found, args, arity) =
-                    (local("found"), call.args, operands.arity(call.args.len()));
+                let (found, args) = (local_at("found", span), call.args);
                 let step = pointer_to(&rt, self.kind, path, &quote!(#found), &self.site.scope);
                 let written = self.bypass.clone().unwrap_or_else(|| path.to_token_stream());
                 let values = names::fields(&quote!(#pending.1), args.len())
@@ -59,7 +59,7 @@ impl Pending<'_> {
                     .map(|it| names::respan_at(it, span));
                 let prepare = quote_spanned! {span=>
                     let #found = #written;
-                    let #pending = #arity::Value(#step, #rt::PhantomData).open().with(#args);
+                    let #pending = (#step).open().with(#args);
                 };
                 (prepare, Some(quote_spanned!(span=> #found(#(#values),*))))
             }
@@ -134,7 +134,14 @@ fn value(operands: &Operands<'_>, call: Call<'_>, value: &Expr) -> TokenStream {
         }
         Some(_) => quote_spanned!(span=> #rt::Place(&#value).copy_or_borrow()),
     };
-    let callee = quote_spanned!(span=> #arity::Value(#taken, #rt::PhantomData).open().callee());
+    // A pointer to the value is followed late, as a method's receiver is.
+    let (found, proof) = (local_at("found", span), operands.no_own_deref(&local_at("found", span)));
+    let taken = if method::only_read(&args) {
+        taken
+    } else {
+        quote_spanned!(span=> match #taken { #found => { if false { #proof } #found } })
+    };
+    let callee = quote_spanned!(span=> #arity::Value(#taken).open().callee());
     // A place is borrowed for no longer than it has to be, so it never needs to wait.
     let made = if syntax::as_ident(value).is_some() && operands.can_wait(value, &args) {
         let later = local("later");

@@ -5,7 +5,7 @@ use crate::expand::names::{self, Runtime, generated, local};
 use crate::expand::paths::{allow_deprecated, call_as, own_path, sibling_path};
 use crate::expand::{params, proofs};
 use crate::model::{Function, Group, Home, Types, generic_idents, syntax, types};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Generics, parse_quote};
 
@@ -59,6 +59,8 @@ pub fn define(group: &Group, function: &Function) -> TokenStream {
         generated(&generics),
         quote!(for<#chain, #late> #qualifiers fn(#(#inputs),*) -> #rt::Done),
     );
+    let value = names::arity(&rt.to_token_stream(), function.arity(), Span::call_site());
+    let (pointer, step) = (quote!(#value::Value<#pointer>), quote!(#value::Value(#step)));
     let getter = if group.home.has_free_members() {
         // It also returns the evidence on whether the call site found this very function.
         let (own, found, path) = (local("own"), local("found"), own_path(group, function));

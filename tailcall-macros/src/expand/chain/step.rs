@@ -9,9 +9,10 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Generics, Lifetime, Type, parse_quote};
 
-/// The lifetime of the chain, in the signature of a step.
+/// The lifetime of the chain, in the signature of a step. rustc says that an argument has to be
+/// "borrowed for" it.
 pub fn chain_lifetime() -> Lifetime {
-    Lifetime::new("'chain_", Span::call_site())
+    Lifetime::new("'the_whole_tail_call_", Span::call_site())
 }
 
 /// The type of the chain's result.

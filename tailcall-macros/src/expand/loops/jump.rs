@@ -11,8 +11,8 @@
 use super::destination::{self, Destination, Parameter, packer, released};
 use crate::calls::Scope;
 use crate::expand::caller::{Caller, Departure};
-use crate::expand::names::{self, local, near};
-use crate::expand::paths::allow_deprecated;
+use crate::expand::names::{self, generated, local, local_at, near};
+use crate::expand::paths::{allow_deprecated, past_body, turbofish};
 use crate::expand::{params, proofs};
 use crate::model::{Call, Callee, Function, syntax, types};
 use crate::plan::{Stay, Unmoved};
@@ -48,15 +48,22 @@ pub fn jump(caller: &Caller<'_>, jump: &Jump<'_>) -> Departure {
     let (evaluate, packed) = writer.packed();
     let (declare, values) = (replaces.then(|| quote!(let)), writer.values(&holder, 0));
     let (functions, (hold, unhold)) = (writer.functions(), writer.borrow_of_self());
-    let prepare = quote!(#functions #hold #evaluate #declare #holder = #packed; #unhold);
+    let mut prepare = quote!(#functions #hold #evaluate #declare #holder = #packed; #unhold);
 
-    let (found, own, rt) = (local("found"), writer.own(), &writer.rt);
+    let (found, own, rt) = (local_at("found", span), writer.own(), &writer.rt);
+    // Where the arguments choose the callee, packing them has been the proof.
     let proven = if writer.arguments_choose_callee() {
         quote!(#own)
     } else {
         quote_spanned!(span=> #rt::same(#found, #own))
     };
-    let real = quote_spanned!(span=> #proven(#(#values),*));
+    let real = match (call.callee, &values[..]) {
+        (Callee::Method(syn::ExprMethodCall { method, turbofish, .. }), [receiver, rest @ ..]) => {
+            prepare.extend(quote!(if false { let _ = #proven; }));
+            quote_spanned!(span=> #receiver.#method #turbofish(#(#rest),*))
+        }
+        _ => quote_spanned!(span=> #proven(#(#values),*)),
+    };
 
     let select = &to.select;
     let leave = if replaces {
@@ -96,11 +103,13 @@ struct Writer<'a> {
 impl Writer<'_> {
     /// The variable that holds the marked function. A lone one is bound before its body can hide it.
     fn own(&self) -> Ident {
-        if self.caller.group.home.is_lone() {
+        let mut own = if self.caller.group.home.is_lone() {
             self.caller.hygiene.local("own")
         } else {
             local("marked")
-        }
+        };
+        own.set_span(own.span().located_at(self.span));
+        own
     }
 
     /// Binds the function that the user's tokens find, and the marked one.
@@ -116,8 +125,16 @@ impl Writer<'_> {
         };
         let (found, allow) =
             (local("found"), allow_deprecated(callee).filter(|_| *from == to.position));
-        let marked = (!group.home.is_lone())
-            .then(|| proofs::marked_function(group, callee, &self.own(), None));
+        let marked = (!group.home.is_lone()).then(|| {
+            let (name, turbofish, allow, own) = (
+                generated(callee.ident()),
+                turbofish(callee),
+                allow_deprecated(callee),
+                self.own(),
+            );
+            let path = past_body(group, &quote!(#name #turbofish));
+            quote!(#allow let #own = #path;)
+        });
         quote!(#allow let #found = #path; #marked)
     }
 
@@ -193,7 +210,7 @@ impl Writer<'_> {
                 let pack = packer(fields.len() + 1);
                 let borrow = quote_spanned! {span=>
                     use #rt::Autoref as _;
-                    let (#adjusted, #rest) = #receiver.#by::<#target, _, _>(#arguments);
+                    let (#adjusted, #rest) = #receiver.#by(#rt::PhantomData::<#target>, #arguments);
                 };
                 return (
                     quote!(#proof #typing #borrow),
@@ -230,7 +247,8 @@ impl Writer<'_> {
                 quote_spanned!(span=> #pack::<#(#types),*>(#(#operands),*)),
             );
         }
-        let ([typed, sample, found], own) = (["typed", "sample", "found"].map(local), self.own());
+        let ([typed, sample, found], own) =
+            (["typed", "sample", "found"].map(|it| local_at(it, span)), self.own());
         let (any, values) =
             (types.iter().map(|_| quote!(#rt::unreachable())), self.values(&sample, skipped));
         let receiver = self.jump.to.parameters[..skipped].iter().map(|it| &it.ty);

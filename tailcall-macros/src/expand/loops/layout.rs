@@ -17,7 +17,7 @@
 use super::destination::{self, BATCH, Destination, Parameter, packer, released};
 use crate::expand::names::{self, Hygiene, Runtime, label, local};
 use crate::expand::params;
-use crate::model::{Function, Group};
+use crate::model::{Function, Group, types};
 use crate::plan::{Action, Loop, Stay};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
@@ -299,7 +299,13 @@ impl<'a> Layout<'a> {
     }
 
     fn type_of(&self, slot: usize) -> TokenStream {
-        params::inferred(&self.plan.slots.types[slot], &self.plan.slots.generics)
+        let ty = &self.plan.slots.types[slot];
+        // The next receiver may have shorter lifetimes than `Self`, as in an `impl dyn Trait + '_`.
+        if self.is_uniform() && self.plan.stays[slot] == Stay::Never && types::shape(ty) == "& Self"
+        {
+            return quote!(&_);
+        }
+        params::inferred(ty, &self.plan.slots.generics)
     }
 
     fn is_const(&self) -> bool {

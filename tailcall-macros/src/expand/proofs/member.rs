@@ -76,8 +76,7 @@ pub fn no_rival(
         && !matches!(syntax::peel(&call.receiver), Expr::Path(_) if !syntax::as_ident(&call.receiver).is_some_and(|it| scope.is_variable(it)));
     let (look, receiver) = look_at(caller, scope, &call.receiver, span, |found| {
         let name = generated(name);
-        let rivals =
-            quote_spanned!(span=> #rt::no_rival!(#found, #rt::PhantomData::<#taken>, #name););
+        let rivals = quote_spanned!(span=> #rt::no_rival!(#rt::leading_to(#found, #rt::PhantomData::<Self>), #rt::PhantomData::<#taken>, #name););
         let rivals = forwarded.is_none().then_some(rivals);
         let owner = demand(
             &rt,

@@ -2,9 +2,11 @@
 //!
 //! Most proofs ask the runtime for a verdict, and put it to a rule that accepts only one.
 
+mod locals;
 mod member;
 mod ordinary;
 
+pub use locals::{no_borrowed_local, no_guard};
 pub use member::{
     in_free_function, marked_function, no_inherent_rival, no_rival, not_hidden_by_body,
     pin_generics,
@@ -12,7 +14,7 @@ pub use member::{
 pub use ordinary::{at_block_start, in_place};
 
 use super::caller::Caller;
-use super::names::{Runtime, local, near};
+use super::names::{Runtime, local, local_at, near};
 use crate::calls::Scope;
 use crate::model::syntax;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -58,10 +60,10 @@ fn look_at(
     span: Span,
     check: impl FnOnce(&Ident) -> TokenStream,
 ) -> (Option<TokenStream>, TokenStream) {
-    let (rt, found, value) = (caller.rt.at(span), local("found"), syntax::peel(operand));
+    let (rt, found, value) = (caller.rt.at(span), local_at("found", span), syntax::peel(operand));
     let check = check(&found);
     if !syntax::is_place(operand) && !matches!(value, Expr::Macro(_) | Expr::Lit(_)) {
-        return (None, quote_spanned!(span=> #rt::inspect(#value, |#found| { #check })));
+        return (None, quote_spanned!(span=> #rt::inspect(#value, |#found| if false { #check; })));
     }
     // Wrapping a place would move it, so a branch that never runs looks at a copy. Only a variable
     // is sure to have an address, and it may be an error to borrow anything else.
@@ -70,20 +72,6 @@ fn look_at(
     let (raw, copy) = (is_variable.then(|| quote!(raw const)), caller.body.as_written(value));
     let look = quote_spanned!(span=> if false { #rt::inspect_place(&#raw #copy, |#found| { #check }); loop {} });
     (Some(look), operand.to_token_stream())
-}
-
-/// Refuses an unmarked tail call under a `_name` whose type may have a destructor.
-pub fn no_guard(rt: &Runtime<'_>, scope: &Scope, span: Span) -> TokenStream {
-    let (rt, span) = (rt.at(span), near(span));
-    let check = |name| {
-        let demand =
-            demand(&rt, "NoGuard", &quote_spanned!(span=> #rt::Guard(&#name).verdict()), span);
-        quote_spanned! {span=>
-            #[allow(clippy::used_underscore_binding)]
-            let _ = || { use #rt::{BorrowIsNoGuard as _, MayBeGuard as _}; #demand };
-        }
-    };
-    scope.live_guards().filter(|guard| !guard.is_certain).map(|guard| check(&guard.name)).collect()
 }
 
 /// Has the code after it prove, by [`macro_jumped`], that some macro in it expanded to a jump.

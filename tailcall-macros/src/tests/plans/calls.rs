@@ -4,7 +4,8 @@ use super::{check, names, plan};
 use crate::model::Group;
 use crate::plan::{Action, Plan};
 
-const GISTS: [&str; 14] = [
+const GISTS: [&str; 15] = [
+    "standard library",
     "a closure",
     "an `async` block",
     "a `const` block",
@@ -166,7 +167,34 @@ fn paths_and_receivers() {
         => jump g, jump f, error: may be a recursive call
 
         #[trampoline] impl S { fn f(x: impl X) { T::f(x); Self::f(x) } fn g() { T::f(1); } }
-        => check, jump f",
+        => jump f",
+        calls,
+    );
+}
+
+#[test]
+fn items_of_a_module() {
+    check(
+        "#[trampoline] mod m { const T: [F; 1] = [f]; fn f() { T[0](); f() } }
+        => jump f, error: may lead back
+
+        #[trampoline] mod m { const T: [F; 1] = [f]; fn f() { non_tail!(T[0]()); f() } }
+        => jump f
+
+        #[trampoline] mod m { static A: F = B; const B: F = self::f; fn f() { A(); f() } }
+        => jump f, error: may lead back
+
+        #[trampoline] mod m { const T: [F; 2] = [other::f, x.f]; fn f() { T[0](); f() } }
+        => jump f
+
+        #[trampoline] mod m { use self::f as g; fn f() { g(); f() } }
+        => jump f, error: may lead back
+
+        #[trampoline] mod m { forward!(f); fn f() { if c() { f() } else { next() } } }
+        => jump f, error: may lead back
+
+        #[trampoline] mod m { const T: [F; 1] = [g]; fn f() { T[0](); f() } fn g() {} }
+        => jump f",
         calls,
     );
 }
@@ -190,7 +218,7 @@ fn guards() {
 fn open_functions() {
     check(
         "#[trampoline] fn f() { g(h); std::mem::drop(0); c_int::from(0); alloc::vec::from_elem() }
-        => check
+        => check, check, exit
 
         #[trampoline] fn f() { alloc::pool::take() }
         => exit
@@ -217,7 +245,7 @@ fn open_functions() {
         => call g, call f, error: `f` and `g` cannot share a loop: only one of them is `const`
 
         #[trampoline(open)] mod m { fn f() { g() } #[target_feature()] fn g() { h() } }
-        => call g
+        => call g, check
 
         #[trampoline(open)] mod m { fn f() -> A { g() } fn g() -> impl X { f() } }
         => call g, call f, error: return `impl Trait`, error: return `impl Trait`

@@ -2,7 +2,7 @@
 
 use super::{check, names};
 use crate::model::Group;
-use crate::plan::Plan;
+use crate::plan::{Plan, Stay};
 
 fn loops(group: &Group, plan: &Plan) -> String {
     let looping = plan.units.iter().filter(|unit| unit.form.inner_loop().is_some());
@@ -79,10 +79,10 @@ fn jumps_that_macros_may_hide() {
 }
 
 #[test]
-fn a_name_that_the_body_takes_has_a_decoy() {
+fn a_body_with_a_macro_has_a_decoy() {
     let decoys = |group: &Group, plan: &Plan| names(group, &plan.units[0].decoys);
     check(
-        "#[tail_recursive] fn f() { { let f = g; f(); } f() }
+        "#[tail_recursive] fn f() { println!(); f() }
         => f
 
         #[tail_recursive] fn f() { f() }
@@ -92,7 +92,7 @@ fn a_name_that_the_body_takes_has_a_decoy() {
 }
 
 #[test]
-fn the_real_self_is_kept_wherever_it_can_be_assigned() {
+fn the_real_self_is_kept_where_it_stays_or_a_macro_is_given_it() {
     let name = |_: &Group, plan: &Plan| {
         if plan.units[0].renames_self { "renamed" } else { "self" }.to_owned()
     };
@@ -107,9 +107,12 @@ fn the_real_self_is_kept_wherever_it_can_be_assigned() {
         => self
 
         #[tail_recursive] fn f(&self, n: u8) { self.next.f(n) }
+        => renamed
+
+        #[tail_recursive] fn f(&self, n: u8) { m!(self); self.next.f(n) }
         => self
 
-        #[tail_recursive] fn f(self, other: &Self) { self.next.f(other) }
+        #[tail_recursive] fn f(self, other: &Self) { self.f(other) }
         => self
 
         #[trampoline] impl S { fn f(&self) { self.g() } fn g(&self) { self.f() } }
@@ -124,5 +127,43 @@ fn the_real_self_is_kept_wherever_it_can_be_assigned() {
         #[trampoline(open)] impl S { fn f(self) { g() } }
         => renamed",
         name,
+    );
+}
+
+#[test]
+fn an_owned_parameter_stays_where_the_order_of_drops_allows() {
+    let stays = |_: &Group, plan: &Plan| {
+        let word = |stay: &Stay| match stay {
+            Stay::Never => "moves ",
+            Stay::Always => "stays ",
+            Stay::UnlessReplaced => "replaced ",
+        };
+        plan.units[0].form.inner_loop().unwrap().stays.iter().map(word).collect()
+    };
+    check(
+        "#[tail_recursive] fn f(n: u8, a: A, b: B) { f(n, a, b) }
+        => moves stays stays
+
+        #[tail_recursive] fn f(a: A, b: B) { f(g(), b) }
+        => moves moves
+
+        #[tail_recursive] fn f(a: A, text: String) { f(g(), text) }
+        => moves stays
+
+        #[tail_recursive] fn f(mut a: A) { if c() { f(a) } else { f(g()) } }
+        => replaced
+
+        #[tail_recursive] fn f(a: A) { if c() { f(a) } else { f(g()) } }
+        => moves
+
+        #[tail_recursive] fn f(a: A) { let a = g(); f(a) }
+        => moves
+
+        #[tail_recursive] fn f(a: A, n: u8) { f(a, g()?) }
+        => moves moves
+
+        #[tail_recursive] fn f(a: A) { bind!(a); f(a) }
+        => moves",
+        stays,
     );
 }
