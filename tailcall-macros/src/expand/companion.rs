@@ -35,11 +35,18 @@ impl<'a> Lookup<'a> {
         let Self { rt, function, span, .. } = *self;
         let turbofish = function.path.segments.last().map(|last| &last.arguments);
         let step = |holder| {
-            let pair = quote_spanned!(span=> <#holder as #rt::companion::Holder>::VALUE.step #turbofish(#found));
-            let [step, evidence] = ["step", "evidence"].map(|name| local_at(name, span));
-            let proof =
-                quote_spanned!(span=> if false { #rt::companion::is_the_open_one(#evidence); });
-            quote_spanned!(span=> match #pair { (#step, #evidence) => { #proof #step } })
+            // As a constant, it adds no function to those that rustc recurses through on a long chain.
+            let getter =
+                quote_spanned!(span=> <#holder as #rt::companion::Holder>::VALUE.step #turbofish);
+            let [step, evidence, kind] = ["step", "evidence", "kind"].map(|it| local_at(it, span));
+            quote_spanned! {span=>
+                match const { match #rt::PhantomData { #kind => (#getter(#kind), #kind) } } {
+                    ((#step, #evidence), #kind) => {
+                        if false { #rt::companion::is_the_open_one(#found, #kind, #evidence); }
+                        #step
+                    }
+                }
+            }
         };
         if syntax::is_bare(function) {
             self.look_inside(&step(quote_spanned!(span=> Open_)))

@@ -30,7 +30,7 @@ impl<T: Copy> Shared<T> {
 pub(crate) type Release = unsafe fn(*mut u8, Option<*const ()>);
 
 #[repr(C, packed)]
-struct Unaligned<T>(MaybeUninit<T>);
+struct Unaligned<T>(T);
 
 /// # Safety
 ///
@@ -38,7 +38,7 @@ struct Unaligned<T>(MaybeUninit<T>);
 #[inline(always)]
 pub(crate) unsafe fn read<T>(bytes: *mut u8) -> T {
     // SAFETY: `put` wrote a `T` here, and nothing else will read it.
-    unsafe { core::ptr::read(bytes as *const Unaligned<T>).0.assume_init() }
+    unsafe { core::ptr::read(bytes as *const Unaligned<T>).0 }
 }
 
 /// At most one call, stored unaligned in a buffer that belongs to someone else.
@@ -80,7 +80,7 @@ impl Slot {
     #[inline(always)]
     pub(crate) unsafe fn put<T>(&self, call: T, release: Release) {
         // SAFETY: the buffer is live, and the caller vouches for its size.
-        unsafe { *(self.bytes.get() as *mut Unaligned<T>) = Unaligned(MaybeUninit::new(call)) };
+        unsafe { core::ptr::write(self.bytes.get() as *mut Unaligned<T>, Unaligned(call)) };
         self.occupant.set(Some(release));
     }
 

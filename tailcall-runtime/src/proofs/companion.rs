@@ -2,7 +2,7 @@
 //!
 //! Modules and functions have separate names, so `use` of a function brings its companion along.
 
-use core::marker::PhantomPinned;
+use core::marker::{PhantomData, PhantomPinned};
 
 /// The type in a companion that holds the step.
 pub trait Holder {
@@ -12,15 +12,14 @@ pub trait Holder {
 
 /// An open function, and the one that a call site found under its name.
 ///
-/// No signature can name a function's type, so the companion returns this as an `impl Sized`.
+/// No signature can name a function's type, so the companion returns this as an `impl Copy`.
 /// Auto traits show through that, and this is `Unpin` only if the two are one function.
-pub struct Both<Open, Found>(Open, Found, PhantomPinned);
+pub struct Both<Open, Found>(Open, PhantomData<Found>, PhantomPinned);
 
 impl<F> Unpin for Both<F, F> {}
 
 /// Pairs the two.
-#[inline(always)]
-pub const fn both<Open, Found>(open: Open, found: Found) -> Both<Open, Found> {
+pub const fn both<Open, Found>(open: Open, found: PhantomData<Found>) -> Both<Open, Found> {
     Both(open, found, PhantomPinned)
 }
 
@@ -44,8 +43,13 @@ impl<Open: Copy, Found: Copy> Clone for Both<Open, Found> {
 
 impl<Open: Copy, Found: Copy> Copy for Both<Open, Found> {}
 
-/// Never called: accepts the evidence.
-pub const fn is_the_open_one(_: impl IsTheOpenOne) {}
+/// Never called: accepts the evidence that was asked for about the type of `_found`.
+pub const fn is_the_open_one<Found: Copy>(
+    _found: Found,
+    _: PhantomData<Found>,
+    _: impl IsTheOpenOne,
+) {
+}
 
 /// Whether the last name in a module's path starts with a capital.
 pub const fn is_capitalised(path: &str) -> bool {
