@@ -1,4 +1,4 @@
-//! Handlers that are `unsafe extern "C"`, and decode their operands through a raw pointer.
+//! Handlers that are `unsafe extern "C-unwind"`, and decode their operands through a raw pointer.
 
 use super::handlers::{CODE, Op, fuel};
 use crate::Workload;
@@ -20,7 +20,7 @@ unsafe fn operand(at: *const Instruction) -> u64 {
 }
 
 // SAFETY: a program ends in `Burn`, which goes back to its `start`.
-handlers! { [unsafe extern "C"]
+handlers! { [unsafe extern "C-unwind"]
     fn(start: &'a [Instruction; 8], at: *const Instruction, fuel: u64, top: u64);
     add {
         let (top, at) = unsafe { (top.wrapping_add(operand(at)), at.add(1)) };

@@ -70,7 +70,7 @@ pub struct Driver<'t, R>(*mut Frame<R>, PhantomData<Cell<&'t mut Frame<R>>>);
 
 impl<'t, R> Driver<'t, R> {
     /// Starts a chain in `frame`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(frame: &'t mut MaybeUninit<Frame<R>>) -> Self {
         let frame = &raw mut *frame as *mut Frame<R>;
         // SAFETY: the frame is ours for `'t`, and the slot is used for no longer.
@@ -89,7 +89,7 @@ impl<'t, R> Driver<'t, R> {
     }
 
     /// Goes on from where the first step stopped, and returns the chain's result.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn finish(self, _first_step: Done) -> R {
         self.chain().drain();
         let result = self.take_result();
@@ -156,7 +156,7 @@ impl<'t, K, R> Chain<'t, K, R> {
     }
 
     /// Makes a tail call: directly while the budget lasts, and otherwise from the driver.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn jump<C: Pending<'t, R>>(self, call: C) -> Done {
         if const { size_of::<C>() > PARKING_BYTES } {
             self.park_large(call);
@@ -252,7 +252,7 @@ impl<'b, 't, Room> MacroExit<'b, 't, Room> {
     }
 
     /// Leaves `call` to be made in the chain of `cx`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn hold<K, R, C: Pending<'t, R>>(&self, cx: Chain<'t, K, R>, call: C) {
         const {
             assert!(
@@ -274,7 +274,7 @@ impl<'b, 't, Room> MacroExit<'b, 't, Room> {
     }
 
     /// Makes the call, if there is one.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn resume(&self) -> Done {
         // SAFETY: `hold` stored the header with the call that was typed for it.
         unsafe { self.slot.release(Some(self.header.get() as *const ())) };
