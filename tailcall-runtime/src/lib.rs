@@ -1,4 +1,7 @@
-//! Guaranteed tail calls on stable Rust.
+//! Guaranteed tail calls on stable Rust, and a stack that grows for the recursion that is left.
+//!
+//! A *tail call* is a call that is the last thing its function does. To *mark* a function is to put
+//! one of these attributes on it, or on its block.
 //!
 //! | Write | On | For |
 //! |---|---|---|
@@ -7,13 +10,14 @@
 //! | [`#[trampoline]`](trampoline#open-functions) | a free function | calls across modules and crates |
 //! | [`#[trampoline(open)]`](trampoline#open-groups-and-traits) | a `mod`, an `impl` or a trait | both, and `dyn Trait` |
 //! | [`#[trampoline]`](trampoline#function-values) | a type alias | tables and closures, with [`tail_fn!`] |
-//! | `#[deep_recursive]`, with the `deep` feature | a function or a block | recursion that is not in tail position |
+//! | `#[deep_recursive]`, with the `deep` feature | a function, a `mod`, an `impl` or a trait | any recursion, in tail position or not |
+//! | `Deep<T>`, with the `deep` feature | a recursive field | `Drop` and derived traits |
 //!
 //! # The guarantee
 //!
-//! A marked function keeps its signature and computes what it computes unmarked. Its tail calls use
-//! bounded stack in every build profile, and never allocate. Recursion that the attribute can see
-//! and cannot guarantee is a compile error at the call:
+//! A marked function keeps its signature and computes what it computes unmarked. Under
+//! `#[tail_recursive]` and `#[trampoline]`, its tail calls use bounded stack in every build profile,
+//! and never allocate. Recursion that those can see and cannot guarantee is a compile error:
 //!
 //! ```compile_fail
 //! #[tailcall_runtime::tail_recursive]
@@ -33,9 +37,11 @@
 //!   the right side of `&&` and `||`, and the operand of a `break` from a loop or labelled block.
 //! - In a function that returns `()`, a statement `f(x);` that has nothing left to run after it.
 //! - In an `async fn`, `f(x).await` and `Box::pin(f(x)).await`. The box is removed.
+//! - The same inside a body that is only `Box::pin(async move { .. })`, in a self loop or a closed
+//!   group.
 //!
-//! A closure, an `async` block or a nested item is another body, and has no tail position of the
-//! function around it.
+//! A closure, any other `async` block or a nested item is another body, and has no tail position
+//! of the function around it.
 //!
 //! # Drop order
 //!
@@ -45,8 +51,9 @@
 //! 2. The caller's temporaries, locals and parameters are dropped, in their usual order.
 //! 3. The callee runs.
 //!
-//! So an argument cannot borrow from a local, and a lock or span does not cover the callee. While a
-//! guard, which is a `let _name = ..`, is alive, an unmarked tail call is an error. Write [`tail!`]
+//! So an argument cannot borrow from a local, and a lock or span does not cover the callee. A
+//! *guard* is a local whose name starts with one `_` and that may have a destructor, in any pattern:
+//! `let _lock = ..`, or `Ok(_lock) =>`. While one is alive, a tail call is an error. Write [`tail!`]
 //! to confirm that the guard is to go first:
 //!
 //! ```
@@ -63,6 +70,11 @@
 //!
 //! take_turns(&Mutex::new(()), 1_000_000);
 //! ```
+//!
+//! # In an editor
+//!
+//! rust-analyzer sees marked code as it was written, so rename, go-to-definition and hover treat a
+//! tail call as any other call. The attributes' errors come from the `cargo check` that it runs.
 //!
 //! # A renamed dependency
 //!

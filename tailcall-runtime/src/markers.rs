@@ -3,10 +3,14 @@
 
 /// Leaves a marked function by a tail call, or is a compile error.
 ///
-/// Like `return`, it works in any position. A call in [tail position](crate#tail-positions) does not
-/// need it, unless the call is:
+/// Like `return`, it works in any statement or branch. It cannot be a whole operand, as in
+/// `Some(tail!(f(x)))` or `let y = tail!(f(x));`, since the code around it would never run.
 ///
-/// - through a function value, or to a method outside the group or on another receiver;
+/// A call in [tail position](crate#tail-positions) does not need it, unless the call is:
+///
+/// - through a function value;
+/// - to an open method or `Type::function` outside the marked block;
+/// - in a group, to a method on another receiver than `self`;
 /// - in the scope of a [guard](crate#drop-order);
 /// - inside a macro, where the attribute cannot see it.
 ///
@@ -66,10 +70,13 @@ macro_rules! non_tail {
 
 /// Makes a [function value](crate::trampoline#function-values) of an open function or a closure.
 ///
-/// A path may have generic arguments, as in `tail_fn!(push::<1>)`. A closure captures as any closure
-/// does, and its body follows the rules of an [open function](crate::trampoline#open-functions). It
-/// cannot tell a captured name from a function's, so call a captured function value with [`tail!`],
-/// and a captured ordinary closure with [`non_tail!`].
+/// A path may have generic arguments, as in `tail_fn!(push::<1>)`. The value is `unsafe` or `extern`
+/// if the function is, and its alias has to say the same.
+///
+/// A closure captures as any closure does, and its body follows the rules of an
+/// [open function](crate::trampoline#open-functions). It cannot tell a captured name from a
+/// function's, so call a captured function value with [`tail!`], and a captured ordinary closure
+/// with [`non_tail!`].
 ///
 /// ```
 /// use tailcall_runtime::{tail, tail_fn, trampoline};
