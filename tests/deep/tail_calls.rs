@@ -78,3 +78,24 @@ fn a_const_loop_in_a_marked_block_stays_const() {
     const GCD: u64 = block::gcd(12, 18);
     assert_eq!(GCD, 6);
 }
+
+#[test]
+fn a_chain_moves_to_the_segment_of_a_step_that_only_passes_the_call_on() {
+    #[trampoline]
+    fn enter(n: u64) -> u64 {
+        pass_on(n)
+    }
+
+    #[trampoline]
+    #[deep_recursive]
+    fn pass_on(n: u64) -> u64 {
+        recurse(n)
+    }
+
+    #[trampoline]
+    fn recurse(n: u64) -> u64 {
+        n.checked_sub(1).map_or(0, enter) + 1
+    }
+
+    assert_eq!(on_a_small_stack(|| enter(20_000)), 20_001);
+}

@@ -186,6 +186,15 @@ impl<'t, K, R> Chain<'t, K, R> {
         }
     }
 
+    /// Runs `step` and the rest of the chain from here, which may be on another stack.
+    #[cfg(feature = "deep")]
+    pub fn finish_here(self, step: impl FnOnce() -> Done) -> Done {
+        self.header().budget.refill();
+        let done = step();
+        self.drain();
+        done
+    }
+
     /// Makes each call that gets parked, until one ends the chain.
     #[inline(always)]
     fn drain(self) {

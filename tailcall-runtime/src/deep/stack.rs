@@ -12,6 +12,7 @@
 //! A call past the edge moves to a new segment. When it has returned, the second window opens, so
 //! that a loop of such calls pays for one move. The next call from higher up opens the first again.
 
+use crate::chain::{Chain, Done};
 use super::limit::LIMIT;
 use super::segment::{self, Segment};
 pub use super::window::has_room;
@@ -77,6 +78,13 @@ impl Region {
 #[inline(always)]
 pub fn checked<R>(work: impl FnOnce() -> R) -> R {
     if has_room() { work() } else { make_room(work) }
+}
+
+/// [`checked`] for the step of an open function. The rest of its chain has to move with it, or the
+/// next call would be made from the old stack.
+#[inline(always)]
+pub fn checked_step<K, R>(cx: Chain<'_, K, R>, step: impl FnOnce() -> Done) -> Done {
+    if has_room() { step() } else { make_room(|| cx.finish_here(step)) }
 }
 
 /// [`checked`] for a destructor, which would leak or abort if it panicked at the limit.

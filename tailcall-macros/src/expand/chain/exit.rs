@@ -53,6 +53,18 @@ impl Exits {
         runs: Runs,
         code: &TokenStream,
     ) -> TokenStream {
+        let (rt, cx, step) =
+            (Runtime(&group.runtime), local("cx"), self.run(group, members, runs, code));
+        // A tail call comes in past the function's own check of the stack.
+        let is_deep = members.iter().any(|&member| group.members[member].deep_mark().is_some());
+        if is_deep {
+            quote!(#rt::deep::checked_step(#cx, #[inline(always)] move || { #step }))
+        } else {
+            step
+        }
+    }
+
+    fn run(&self, group: &Group, members: &[usize], runs: Runs, code: &TokenStream) -> TokenStream {
         let (rt, left, first) =
             (Runtime(&group.runtime), label("tail_call"), &group.members[members[0]]);
         let [cx, exit, taken, done, guards] = ["cx", "exit", "taken", "done", "guards"].map(local);
@@ -95,11 +107,7 @@ impl Exits {
             .then(|| quote!(if false { return #rt::result_of(#cx); }));
         // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
         let capture = (!matches!(group.home, Home::Closure)).then(|| quote!(move));
-        let mut run = quote!(#rt::run_body(#cx, #[inline(always)] async #capture { #result_type #block match #rt::Leave.await {} }));
-        if members.iter().any(|&member| group.members[member].deep_mark().is_some()) {
-            // A tail call comes in past the function's own check of the stack.
-            run = quote!(#rt::deep::checked(move || #run));
-        }
+        let run = quote!(#rt::run_body(#cx, #[inline(always)] async #capture { #result_type #block match #rt::Leave.await {} }));
         let some = quote!(#rt::core::option::Option::Some);
         quote!(#before let #done = #run; #after if let #some(#done) = #done { return #done; } #landing)
     }
