@@ -19,12 +19,12 @@ use syn::{
 
 /// Only the item's untouched `tokens` print with the user's spacing.
 pub fn expand(runtime: &Path, mut alias: ItemType, tokens: &TokenStream) -> TokenStream {
-    let outcome = Err(diagnostics::bad_alias(&alias.ty));
-    let mut steps = Steps { rt: Runtime(runtime), borrowed_for: None, outcome };
+    let mut steps = Steps { rt: Runtime(runtime), borrowed_for: None, found: false, error: None };
     steps.visit_type_mut(&mut alias.ty);
-    if let Err(error) = steps.outcome {
-        // In the place of a type, an error silences those that each use of the alias would add.
-        *alias.ty = Type::Verbatim(error.into_compile_error());
+    if !steps.found {
+        // A type with an error inside it silences those that each use of the alias would add.
+        let error = diagnostics::bad_alias(&alias.ty).into_compile_error();
+        *alias.ty = Type::Verbatim(quote!([(); #error]));
     }
     // Rustdoc has to be given the real type, since it checks the constants that have it.
     let text = syntax::text(tokens);
@@ -33,7 +33,8 @@ pub fn expand(runtime: &Path, mut alias: ItemType, tokens: &TokenStream) -> Toke
         "Written `#[trampoline] {written}`. Make one with `tail_fn!`, and call it with `tail!`."
     );
     alias.attrs.push(parse_quote!(#[cfg_attr(doc, doc = "", doc = #note)]));
-    alias.into_token_stream()
+    let error = steps.error.map(Error::into_compile_error);
+    quote!(#error #alias)
 }
 
 /// Replaces each outermost function type with the type of its step.
@@ -41,7 +42,8 @@ struct Steps<'a> {
     rt: Runtime<'a>,
     /// The lifetime of the reference around this type, which a `dyn` takes by default.
     borrowed_for: Option<Lifetime>,
-    outcome: Result<(), Error>,
+    found: bool,
+    error: Option<Error>,
 }
 
 impl VisitMut for Steps<'_> {
@@ -49,8 +51,13 @@ impl VisitMut for Steps<'_> {
         let borrowed_for = self.borrowed_for.take();
         let step = match ty {
             Type::FnPtr(function) => {
-                self.outcome = Err(diagnostics::unsupported_abi(&function));
-                step_pointer(&self.rt, function)
+                let has_step = |abi| step::is_supported(abi, function.inputs.len());
+                if function.variadic.is_some() || !function.abi.as_ref().is_none_or(has_step) {
+                    // The steps of such functions have no ABI either, so no second error follows.
+                    self.error = Some(diagnostics::unsupported_abi(&function));
+                    function.abi = None;
+                }
+                Some(step_pointer(&self.rt, function))
             }
             Type::TraitObject(object) => step_object(&self.rt, object, borrowed_for),
             _ => {
@@ -63,20 +70,14 @@ impl VisitMut for Steps<'_> {
             }
         };
         if let Some(step) = step {
-            (*ty, self.outcome) = (Type::Verbatim(step), Ok(()));
+            (*ty, self.found) = (Type::Verbatim(step), true);
         }
     }
 }
 
-fn step_pointer(rt: &Runtime<'_>, function: &syn::TypeFnPtr) -> Option<TokenStream> {
-    let abi = function.abi.as_ref();
-    let is_supported = function.variadic.is_none()
-        && abi.is_none_or(|abi| step::is_supported(abi, function.inputs.len()));
-    let qualifiers = generated(
-        &[function.unsafety.to_token_stream(), abi.to_token_stream()]
-            .into_iter()
-            .collect::<TokenStream>(),
-    );
+fn step_pointer(rt: &Runtime<'_>, function: &syn::TypeFnPtr) -> TokenStream {
+    let syn::TypeFnPtr { unsafety, abi, .. } = function;
+    let qualifiers = generated(&quote!(#unsafety #abi));
     let inputs = function.inputs.iter().map(|input| &input.ty);
     let (binder, parameters) = step_signature(
         rt,
@@ -85,7 +86,7 @@ fn step_pointer(rt: &Runtime<'_>, function: &syn::TypeFnPtr) -> Option<TokenStre
         inputs,
         &function.output,
     );
-    is_supported.then(|| quote!(#binder #qualifiers fn(#parameters) -> #rt::Done))
+    quote!(#binder #qualifiers fn(#parameters) -> #rt::Done)
 }
 
 fn step_object(
