@@ -92,16 +92,19 @@ impl Hole {
         }
     }
 
-    /// Replaces each hole in `tokens`, and each in what replaces it.
-    pub fn fill(tokens: TokenStream, with: &mut dyn FnMut(Self) -> TokenStream) -> TokenStream {
+    /// Replaces each hole in `tokens` that `with` has something for, and each in what replaces it.
+    pub fn fill(
+        tokens: TokenStream,
+        with: &mut dyn FnMut(Self) -> Option<TokenStream>,
+    ) -> TokenStream {
         let mut filled = Vec::new();
         for token in tokens {
             match &token {
                 TokenTree::Group(group) => {
                     filled.push(syntax::regroup(group, Self::fill(group.stream(), with)));
                 }
-                TokenTree::Ident(ident) => match Self::named(ident) {
-                    Some(hole) => filled.extend(Self::fill(with(hole), with)),
+                TokenTree::Ident(ident) => match Self::named(ident).and_then(&mut *with) {
+                    Some(contents) => filled.extend(Self::fill(contents, with)),
                     None => filled.push(token),
                 },
                 _ => filled.push(token),
@@ -133,14 +136,27 @@ impl Body {
         self.macros.iter().any(|invocation| invocation.unread.is_some())
     }
 
-    /// A copy of part of the body with no checks and no jumps in it, for code that never runs.
+    /// Part of the body with no checks and no jumps in it.
     pub fn as_written(&self, part: &impl ToTokens) -> TokenStream {
+        self.without_holes(part, |_| false)
+    }
+
+    /// The same for code that never runs, where a member's bare name still has to get past its decoy.
+    pub fn copy(&self, part: &impl ToTokens) -> TokenStream {
+        self.without_holes(part, |site| {
+            matches!((site.target, site.marker), (Target::Member(_), Some(Marker::NonTail)))
+                && site.call().is_some_and(|call| call.bare_name().is_some())
+        })
+    }
+
+    fn without_holes(&self, part: &impl ToTokens, keeps: fn(&Site) -> bool) -> TokenStream {
         Hole::fill(part.to_token_stream(), &mut |hole| match hole {
-            Hole::Site(number) if self.sites[number].marker == Some(Marker::Tail) => {
-                quote!(loop {})
-            }
-            Hole::Site(number) => self.sites[number].expr.to_token_stream(),
-            Hole::Block(_) | Hole::FunctionValue(_) => TokenStream::new(),
+            Hole::Site(number) => match &self.sites[number] {
+                site if keeps(site) => None,
+                site if site.marker == Some(Marker::Tail) => Some(quote!(loop {})),
+                site => Some(site.expr.to_token_stream()),
+            },
+            Hole::Block(_) | Hole::FunctionValue(_) => Some(TokenStream::new()),
         })
     }
 }

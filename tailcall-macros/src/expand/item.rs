@@ -38,9 +38,11 @@ pub fn expand(group: &Group, plan: &Plan, container: Container) -> TokenStream {
 
     let (landmarks, markers) = (landmarks(group, plan), chain::trait_markers(group));
     match &container {
-        Container::Impl(_) if !support.is_empty() => {
+        Container::Impl(_) => {
             let block = container.fill(TokenStream::new(), members, quote!(#markers));
-            quote!(const _: () = { #support #block };)
+            let block =
+                if support.is_empty() { block } else { quote!(const _: () = { #support #block };) };
+            block.into_iter().chain(chain::beside_impl(group).unwrap_or_default()).collect()
         }
         Container::Trait(definition) => {
             let defaults = chain::trait_defaults(group, &definition.vis);

@@ -37,16 +37,20 @@ impl Rewriter<'_> {
         }
         // A site may stand in two branches, of which a macro picks one.
         let mut sites: HashMap<usize, TokenStream> = HashMap::new();
-        Hole::fill(self.caller.body.template.clone(), &mut |hole| match hole {
-            Hole::Site(number) => sites.entry(number).or_insert_with(|| self.site(number)).clone(),
-            Hole::Block(number) => checks.get(&number).cloned().unwrap_or_default(),
-            Hole::FunctionValue(number) => {
-                let named = self.caller.body.function_values[number].iter().copied();
-                named
-                    .filter(|&it| (self.is_decoyed)(it))
-                    .map(|it| paths::uncover(self.caller.group, it))
-                    .collect()
-            }
+        Hole::fill(self.caller.body.template.clone(), &mut |hole| {
+            Some(match hole {
+                Hole::Site(number) => {
+                    sites.entry(number).or_insert_with(|| self.site(number)).clone()
+                }
+                Hole::Block(number) => checks.get(&number).cloned().unwrap_or_default(),
+                Hole::FunctionValue(number) => {
+                    let named = self.caller.body.function_values[number].iter().copied();
+                    named
+                        .filter(|&it| (self.is_decoyed)(it))
+                        .map(|it| paths::uncover(self.caller.group, it))
+                        .collect()
+                }
+            })
         })
     }
 
@@ -160,7 +164,7 @@ fn depart(caller: &Caller<'_>, site: &Site, call: Call<'_>, departure: Departure
     let real = match site.position {
         Position::Result => real,
         Position::LastStatement if site.marker.is_none() => real,
-        Position::LastStatement | Position::Before(_) => caller.give(&quote!({ #real })),
+        Position::LastStatement | Position::Before(_) => caller.give(&real),
     };
     let guards =
         site.marker.is_none().then(|| proofs::no_guard(&caller.rt, &site.scope, call.span()));

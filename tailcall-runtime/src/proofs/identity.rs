@@ -101,9 +101,34 @@ pub trait ProbeFallback: Sized {
 impl<S: ?Sized, T: ?Sized> ProbeFallback for Probe<S, T, ()> {}
 
 /// Refuses a `Self::name` that is not the trait's function of that name.
+///
+/// That path is ambiguous if another trait in scope has the name too. So a type with no generic
+/// parameters is asked from a module that sees no such trait.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __tailcall_no_inherent_rival {
+    (in $ty:ty, $name:ident) => {{
+        #[no_implicit_prelude]
+        mod __tailcall_apart {
+            use $crate::internal::core::marker::Sized;
+            use $crate::internal::{NoInherentRival, ProbeFallback as _, demand, probe, type_of};
+            pub(super) trait Marked {
+                type Type: ?Sized;
+            }
+            trait Fallback {
+                fn $name() {}
+            }
+            impl<T: ?Sized> Fallback for T {}
+            type Type = <() as Marked>::Type;
+            const _: fn() = || {
+                let verdict = probe(type_of(<Type as Fallback>::$name), &Type::$name).verdict();
+                demand(verdict, NoInherentRival::HOLDS);
+            };
+        }
+        impl __tailcall_apart::Marked for () {
+            type Type = $ty;
+        }
+    }};
     ($of_the_trait:expr, $found:expr) => {
         let _ = || {
             use $crate::internal::{NoInherentRival, ProbeFallback as _, demand, probe, type_of};

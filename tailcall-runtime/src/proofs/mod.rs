@@ -46,6 +46,9 @@ pub const fn inspect<T>(value: T, _check: fn(&T)) -> T {
     value
 }
 
+/// [`inspect`] as a constructor, through which a constant can still be borrowed for `'static`.
+pub struct Inspected<T>(pub T, pub fn(&T));
+
 /// Never called: [`inspect`] for a place, which it might be an error to move or to borrow.
 pub const fn inspect_place<T: ?Sized>(_: *const T, _check: fn(&T)) {}
 

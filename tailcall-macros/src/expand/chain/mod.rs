@@ -21,4 +21,6 @@ mod surroundings;
 
 pub use exit::Exits;
 pub use pending::{Pending, pointer_to};
-pub use surroundings::{leaf, left_closed, open_function, trait_defaults, trait_markers};
+pub use surroundings::{
+    beside_impl, leaf, left_closed, open_function, trait_defaults, trait_markers,
+};

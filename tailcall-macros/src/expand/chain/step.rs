@@ -138,7 +138,8 @@ pub fn define(
         let signature = signature.declared();
         return quote!(#[doc(hidden)] #signature;);
     }
-    let proof = group.home.is_trait_impl().then(|| {
+    let is_generic_impl = group.home.is_trait_impl() && proofs::concrete_self(group).is_none();
+    let proof = is_generic_impl.then(|| {
         let (own, values, turbofish) = (local("own"), header.values(), turbofish(function));
         let values = function.has_impl_trait_params().then_some(&values[..]);
         let (marked, name) =

@@ -122,7 +122,16 @@ fn answer(group: &Group, function: &Function) -> TokenStream {
 pub fn trait_markers(group: &Group) -> Option<TokenStream> {
     let trait_path = group.home.trait_path().filter(|_| group.open)?;
     let is_trait = matches!(group.home, Home::Trait(_));
-    let body = if is_trait { quote!(;) } else { check_defaults(group, trait_path) };
+    let body = match proofs::concrete_self(group) {
+        _ if is_trait => quote!(;),
+        Some(_) => quote!({}),
+        None => {
+            let (rt, path) = (Runtime(&group.runtime), generated(trait_path));
+            let marked = quote!(<Self as #path>::$name);
+            let proof = proofs::no_inherent_rival(&rt, &marked, &quote!($name), trait_path.span());
+            for_each_default(group, trait_path, &proof, &quote!())
+        }
+    };
     // Where its signature is what closes a method, rustc has already compared the two.
     let closed = group.members.iter().filter(|member| match why_closed(member) {
         None => false,
@@ -137,22 +146,22 @@ pub fn trait_markers(group: &Group) -> Option<TokenStream> {
 }
 
 /// A macro with the trait's name, which tells each impl the defaults that it inherits. Those with
-/// generics or bounds are left out, since an impl could not name them.
+/// generics or bounds are followed by `_`, since a generic impl could not name them.
 pub fn trait_defaults(group: &Group, vis: &Visibility) -> Option<TokenStream> {
     let Home::Trait(path) = &group.home else { return None };
-    let is_listed = |member: &&Function| {
-        member.body.is_some()
-            && why_closed(member).is_none()
-            && !member.is_generic()
-            && !member.has_attribute("deprecated")
-            && member.sig.generics.where_clause.is_none()
-    };
+    let is_listed = |member: &&Function| member.body.is_some() && why_closed(member).is_none();
     let unique = names::unique(
         "__tailcall_defaults_",
         group.members.iter().find(is_listed)?,
         Span::call_site(),
     );
-    let defaults = group.members.iter().filter(is_listed).map(|member| generated(member.ident()));
+    let defaults = group.members.iter().filter(is_listed).map(|member| {
+        let is_unnameable = member.is_generic()
+            || member.has_attribute("deprecated")
+            || member.sig.generics.where_clause.is_some();
+        let (name, mark) = (generated(member.ident()), is_unnameable.then(|| quote!(_)));
+        quote!(#name #mark)
+    });
     let export = matches!(vis, Visibility::Public(_))
         .then(|| quote!(#[macro_export] #[allow(non_local_definitions)]));
     let (name, vis) = (generated(syntax::last_ident(path)), generated(vis));
@@ -162,18 +171,38 @@ pub fn trait_defaults(group: &Group, vis: &Visibility) -> Option<TokenStream> {
     })
 }
 
-fn check_defaults(group: &Group, trait_path: &syn::Path) -> TokenStream {
-    let (rt, path) = (Runtime(&group.runtime), generated(trait_path));
-    let import = generated(&syntax::without_arguments(trait_path));
-    let proof = proofs::no_inherent_rival(
-        &rt,
-        &quote!(<Self as #path>::$name),
-        &quote!($name),
-        trait_path.span(),
-    );
+/// [`proofs::no_inherent_rival`] for a whole impl whose type can be named outside it, where the
+/// proof need not mind other traits that have these names.
+pub fn beside_impl(group: &Group) -> Option<TokenStream> {
+    let (trait_path, ty) =
+        (group.home.trait_path().filter(|_| group.open)?, proofs::concrete_self(group)?);
+    let prove = |name: TokenStream, span| {
+        let rt = Runtime(&group.runtime).at(span);
+        quote_spanned!(near(span)=> #rt::no_inherent_rival!(in #ty, #name);)
+    };
+    let own = group.members.iter().filter(|it| why_closed(it).is_none()).map(Function::ident);
+    let own = own.map(|name| prove(generated(name), name.span()));
+    let proof = prove(quote!($name), trait_path.span());
+    let defaults = for_each_default(group, trait_path, &proof, &proof);
+    Some(quote!(const _: () = { #(#own)* #defaults };))
+}
+
+/// A block that repeats `proof` for each default that the impl inherits, as `$name`.
+fn for_each_default(
+    group: &Group,
+    trait_path: &syn::Path,
+    proof: &TokenStream,
+    if_unnameable: &TokenStream,
+) -> TokenStream {
+    let (rt, import) = (Runtime(&group.runtime), generated(&syntax::without_arguments(trait_path)));
     let overridden = group.members.iter().map(Function::ident);
     quote!({
-        macro_rules! __tailcall_check { #((#overridden) => {};)* () => {}; ($name:ident) => { #proof }; }
+        macro_rules! __tailcall_check {
+            #((#overridden $(_)?) => {};)*
+            () => {};
+            ($name:ident) => { #proof };
+            ($name:ident _) => { #if_unnameable };
+        }
         __tailcall_check! {}
         use #rt::no_defaults as __tailcall_defaults;
         { use #import as __tailcall_defaults; { __tailcall_defaults! { __tailcall_check } } }

@@ -15,9 +15,11 @@ pub fn no_guard(rt: &Runtime<'_>, scope: &Scope, span: Span) -> TokenStream {
     let check = |name| {
         let demand =
             demand(&rt, "NoGuard", &quote_spanned!(span=> #rt::Guard(&#name).verdict()), span);
+        // Naming a reference would prolong its borrow, so this stands where the borrow checker sees
+        // that it cannot be reached, and lints do not.
         quote_spanned! {span=>
             #[allow(clippy::used_underscore_binding)]
-            let _ = || { use #rt::{BorrowIsNoGuard as _, MayBeGuard as _}; #demand };
+            if false && loop {} { let _ = || { use #rt::{BorrowIsNoGuard as _, MayBeGuard as _}; #demand }; }
         }
     };
     scope.live_guards().filter(|guard| !guard.is_certain).map(|guard| check(&guard.name)).collect()
@@ -57,7 +59,7 @@ pub fn no_borrowed_local(caller: &Caller<'_>, scope: &Scope, argument: &Expr) ->
     if !is_in_frame {
         return TokenStream::new();
     }
-    let (span, lender) = (near(borrow.and_token.span), caller.body.as_written(lender));
+    let (span, lender) = (near(borrow.and_token.span), caller.body.copy(lender));
     let rt = caller.rt.at(span);
     let demand =
         demand(&rt, "BorrowedLocal", &quote_spanned!(span=> #rt::Local(&#lender).verdict()), span);

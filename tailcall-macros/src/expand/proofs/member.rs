@@ -6,7 +6,7 @@ use crate::expand::caller::Caller;
 use crate::expand::names::{self, Runtime, generated, near};
 use crate::expand::params;
 use crate::expand::paths::{allow_deprecated, call_as, own_path};
-use crate::model::{Function, Group, syntax, types};
+use crate::model::{Function, Group, Home, generic_idents, syntax, types};
 use crate::plan::MAX_OPEN_ARITY;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -109,4 +109,19 @@ pub fn no_inherent_rival(
 ) -> TokenStream {
     let rt = rt.at(span);
     quote_spanned!(near(span)=> #rt::no_inherent_rival!(#marked, Self::#name);)
+}
+
+/// `Self` as an item beside the impl can name it, unless it has a type or const parameter.
+pub fn concrete_self(group: &Group) -> Option<TokenStream> {
+    let Home::Impl(header) = &group.home else { return None };
+    let (mut ty, generics) = (header.self_ty.clone(), &header.generics);
+    types::for_each_lifetime(&mut ty, |_, lifetime| {
+        if types::is_anonymous(lifetime) || generics.lifetimes().any(|it| it.lifetime == *lifetime)
+        {
+            *lifetime = syn::parse_quote!('static);
+        }
+    });
+    let is_generic =
+        generic_idents(generics).iter().any(|it| syntax::mentions(&ty, &it.to_string()));
+    (!is_generic).then(|| generated(&ty))
 }

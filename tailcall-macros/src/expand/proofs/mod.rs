@@ -8,14 +8,14 @@ mod ordinary;
 
 pub use locals::{no_borrowed_local, no_guard};
 pub use member::{
-    in_free_function, marked_function, no_inherent_rival, no_rival, not_hidden_by_body,
-    pin_generics,
+    concrete_self, in_free_function, marked_function, no_inherent_rival, no_rival,
+    not_hidden_by_body, pin_generics,
 };
 pub use ordinary::{at_block_start, in_place};
 
 use super::caller::Caller;
 use super::names::{Runtime, local, local_at, near};
-use crate::calls::Scope;
+use crate::calls::{Scope, known};
 use crate::model::syntax;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -62,16 +62,41 @@ fn look_at(
 ) -> (Option<TokenStream>, TokenStream) {
     let (rt, found, value) = (caller.rt.at(span), local_at("found", span), syntax::peel(operand));
     let check = check(&found);
-    if !syntax::is_place(operand) && !matches!(value, Expr::Macro(_) | Expr::Lit(_)) {
-        return (None, quote_spanned!(span=> #rt::inspect(#value, |#found| if false { #check; })));
+    if !may_be_place(value) {
+        let parts = quote_spanned!(span=> (#value, |#found| if false { #check; }));
+        // A `const fn` cannot move a value out of a struct, which it has no need to do with these.
+        let is_borrowed = matches!(value, Expr::Array(_) | Expr::Repeat(_) | Expr::Reference(_));
+        let value = if caller.function.is_const() && !is_borrowed {
+            quote_spanned!(span=> #rt::inspect #parts)
+        } else {
+            quote_spanned!(span=> #rt::Inspected #parts.0)
+        };
+        return (None, value);
     }
     // Wrapping a place would move it, so a branch that never runs looks at a copy. Only a variable
     // is sure to have an address, and it may be an error to borrow anything else.
     let root = syntax::projections(operand).last().and_then(syntax::as_ident);
     let is_variable = root.is_some_and(|root| root == "self" || scope.is_variable(root));
-    let (raw, copy) = (is_variable.then(|| quote!(raw const)), caller.body.as_written(value));
-    let look = quote_spanned!(span=> if false { #rt::inspect_place(&#raw #copy, |#found| { #check }); loop {} });
+    let (raw, copy) = (is_variable.then(|| quote!(raw const)), caller.body.copy(value));
+    let allow = (!is_variable).then(|| quote_spanned!(span=> #[allow(static_mut_refs)]));
+    let look = quote_spanned!(span=> if false { #allow #rt::inspect_place(&#raw #copy, |#found| { #check }); loop {} });
     (Some(look), operand.to_token_stream())
+}
+
+/// Anything else is better looked at where it stands, since a copy of `None` would have no type.
+fn may_be_place(operand: &Expr) -> bool {
+    match operand {
+        Expr::Macro(made) => {
+            !known::EXPRESSION_MACROS.iter().any(|name| syntax::ends_with(&made.mac.path, name))
+        }
+        Expr::Path(named) => {
+            let name = syntax::last_ident(&named.path);
+            let is_constructor =
+                syntax::is_capitalised(name) && syntax::name(name).contains(char::is_lowercase);
+            !is_constructor
+        }
+        _ => syntax::is_place(operand),
+    }
 }
 
 /// Has the code after it prove, by [`macro_jumped`], that some macro in it expanded to a jump.
