@@ -12,5 +12,5 @@ mod walk;
 pub use body::{Body, Hole, Site};
 pub use position::Position;
 pub use resolve::{Kind, Resolver, Target, Through};
-pub use scope::{Origin, Scope};
+pub use scope::{Binding, Origin, Scope};
 pub use walk::walk;

@@ -28,12 +28,14 @@ impl Unmoved {
                     .param_type(name)
                     .is_some_and(|own| types::shape(&own) == types::shape(ty));
             // A later operand could tell that the value has not been moved, by using it or by leaving.
+            // A macro may do either.
             let could_tell = |later: &&Expr| {
                 let (later, words) =
                     (body.as_written(later), ["return", "break", "continue", "await"]);
+                let text = syntax::text(&later).replace(' ', "");
                 syntax::mentions(&later, &name.to_string())
                     || words.iter().any(|word| syntax::mentions(&later, word))
-                    || later.to_string().contains('?')
+                    || ["?", "!(", "![", "!{"].iter().any(|mark| text.contains(mark))
             };
             let is_fixed_borrow = name == "self"
                 && types::as_reference(ty).is_some()

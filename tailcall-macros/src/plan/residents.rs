@@ -7,7 +7,8 @@ use super::facts::Facts;
 use super::operands::Unmoved;
 use super::slots::Slots;
 use crate::model::{Function, syntax, types};
-use syn::FnArg;
+use proc_macro2::Span;
+use syn::{FnArg, Pat};
 
 /// How a slot gets its value for the next round.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,8 +40,15 @@ pub fn choose(
             functions.iter().enumerate().map(|(at, it)| Some(&it.sig.inputs[index(at, slot)?]));
         let inputs: Vec<&FnArg> = inputs.collect::<Option<_>>()?;
         let pattern = |input: &FnArg| match input {
-            FnArg::Receiver(receiver) => Some(syntax::text(&receiver.mutability) + " self"),
-            FnArg::Typed(typed) => typed.attrs.is_empty().then(|| syntax::text(&typed.pat)),
+            FnArg::Receiver(it) => {
+                Some(syntax::text(&it.mutability) + " self" + &hygiene(it.self_token.span))
+            }
+            FnArg::Typed(typed) => match &*typed.pat {
+                Pat::Ident(it) if typed.attrs.is_empty() => {
+                    Some(syntax::text(it) + &hygiene(it.ident.span()))
+                }
+                _ => None,
+            },
         };
         let shared = pattern(inputs[0])
             .filter(|it| inputs.iter().all(|input| pattern(input).as_ref() == Some(it)))?;
@@ -95,4 +103,10 @@ pub fn choose(
         stays[slot] = Stay::Never;
     }
     stays
+}
+
+/// Names from different macros are different variables. Only a span's `Debug` shows that, as in
+/// `#3 bytes(10..11)`, and if its format changes, groups merely lose their residents.
+fn hygiene(span: Span) -> String {
+    format!("{span:?}").split("bytes").take(1).collect()
 }

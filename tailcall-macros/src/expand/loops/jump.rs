@@ -9,7 +9,7 @@
 //! ```
 
 use super::destination::{self, Destination, Parameter, packer, released};
-use crate::calls::Scope;
+use crate::calls::{Binding, Scope};
 use crate::expand::caller::{Caller, Departure};
 use crate::expand::names::{self, generated, local, local_at, near};
 use crate::expand::paths::{allow_deprecated, past_body, turbofish};
@@ -48,7 +48,8 @@ pub fn jump(caller: &Caller<'_>, jump: &Jump<'_>) -> Departure {
     let (evaluate, packed) = writer.packed();
     let (declare, values) = (replaces.then(|| quote!(let)), writer.values(&holder, 0));
     let (functions, (hold, unhold)) = (writer.functions(), writer.borrow_of_self());
-    let mut prepare = quote!(#functions #hold #evaluate #declare #holder = #packed; #unhold);
+    let moved = writer.move_of_residents();
+    let mut prepare = quote!(#functions #moved #hold #evaluate #declare #holder = #packed; #unhold);
 
     let (found, own, rt) = (local_at("found", span), writer.own(), &writer.rt);
     // Where the arguments choose the callee, packing them has been the proof.
@@ -165,7 +166,11 @@ impl Writer<'_> {
     fn borrow_of_self(&self) -> (TokenStream, TokenStream) {
         let mut operands = self.jump.call.operands();
         let this = operands.next().filter(|this| syntax::is_self(this) && !self.moves[0]);
-        let Some(this) = this.filter(|_| operands.any(|it| syntax::mentions(it, "self"))) else {
+        let may_reach = |it: &Expr| {
+            // A borrow that is held across an `.await` would have to be `Send`.
+            syntax::mentions(it, "self") || (self.has_local(it) && !self.caller.function.is_async())
+        };
+        let Some(this) = this.filter(|_| operands.any(may_reach)) else {
             return Default::default();
         };
         let held = local("receiver");
@@ -173,6 +178,28 @@ impl Writer<'_> {
             quote_spanned!(self.span=> let #held = &#this;),
             quote_spanned!(self.span=> let _ = &*#held;),
         )
+    }
+
+    /// A call moves its operands in order, so a later one cannot use a borrow of an earlier one.
+    /// A resident does not move, except in this branch.
+    fn move_of_residents(&self) -> Option<TokenStream> {
+        let Jump { call, callee, to, .. } = self.jump;
+        let is_owned = |ty: syn::Type| types::as_reference(&ty).is_none();
+        let first =
+            callee.param_types().zip(&self.moves).position(|(ty, moves)| !moves && is_owned(ty))?;
+        call.operands().skip(first).any(|it| self.has_local(it)).then_some(())?;
+        let (rt, types) = (&self.rt, to.parameters.iter().skip(first).map(|it| &it.ty));
+        let operands = call.operands().skip(first).map(|it| self.caller.body.as_written(it));
+        Some(quote_spanned!(self.span=> if false { #(#rt::forget::<#types>(#operands);)* loop {} }))
+    }
+
+    /// Whether the operand names a variable that may borrow from a parameter.
+    fn has_local(&self, operand: &Expr) -> bool {
+        let mut found = false;
+        syntax::for_each_ident(self.caller.body.as_written(operand), &mut |name| {
+            found |= matches!(self.jump.scope.lookup(name), Some(Binding::Local { .. }));
+        });
+        found
     }
 
     /// The statements that come first, and the pack of the operands that move.
