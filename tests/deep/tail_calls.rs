@@ -78,3 +78,22 @@ fn a_const_loop_in_a_marked_block_stays_const() {
     const GCD: u64 = block::gcd(12, 18);
     assert_eq!(GCD, 6);
 }
+
+#[test]
+fn a_group_of_boxed_futures() {
+    type Count = std::pin::Pin<Box<dyn Future<Output = u64> + Send>>;
+    struct Group;
+    #[deep_recursive]
+    #[trampoline]
+    impl Group {
+        fn jump(n: u64) -> Count {
+            Box::pin(async move { if n == 0 { 0 } else { Self::nest(n - 1).await } })
+        }
+        fn nest(n: u64) -> Count {
+            Box::pin(async move {
+                if n > 0 { non_tail!(Self::jump(n)).await + 1 } else { Self::jump(n).await }
+            })
+        }
+    }
+    assert_eq!(on_a_small_stack(|| tailcall_tests::block_on(Group::jump(DEEP))), DEEP - 1);
+}

@@ -40,7 +40,8 @@ impl Arguments {
                 // Tokens lose their spacing on the way through a macro, and the source has not.
                 let source = brackets.source_text().filter(|source| !source.contains(['$', '\n']));
                 let text = source.as_ref().and_then(|source| source.get(1..source.len() - 1));
-                let message = format!("assertion failed: {}", text.unwrap_or(&written.to_string()));
+                let text = text.map_or_else(|| written.to_string(), str::to_owned);
+                let message = format!("assertion failed: {}", text.trim_end_matches(',').trim());
                 // With no format string the panic's payload is a `&str`, as it was.
                 let format = message.contains(['{', '}']).then(|| quote!("{}",));
                 quote!(#condition, #format #message)

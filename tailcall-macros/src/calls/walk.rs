@@ -7,13 +7,13 @@ use super::resolve::{Kind, Resolver, Target};
 use super::scope::Scope;
 use super::std_macros::{Arguments, Matches};
 use crate::diagnostics::Work;
-use crate::model::{Call, Callee, Function, Group, Marker, syntax, types};
+use crate::model::{Call, Callee, Function, Group, Marker, syntax};
 use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
 use std::mem::{replace, take};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Block, Expr, Lifetime, Macro, Pat, Stmt};
+use syn::{BinOp, Block, Expr, Item, Lifetime, Macro, Pat, Stmt};
 
 pub fn walk(group: &Group, resolver: &Resolver<'_>, function: &Function, mut scope: Scope) -> Body {
     let Some(mut block) = function.body.clone() else { return Body::default() };
@@ -72,7 +72,7 @@ impl Walker<'_> {
                 self.scope.declare_item(item);
             }
         }
-        let returns_unit = types::is_unit(&self.function.result());
+        let returns_unit = self.function.may_return_unit();
         let positions =
             position.of_statements(&block.stmts, returns_unit, |exit| self.break_position(exit));
         for (statement, position) in block.stmts.iter_mut().zip(positions) {
@@ -448,18 +448,22 @@ impl VisitMut for Walker<'_> {
         self.block(block, Position::Before(Work::Expression));
     }
 
-    /// A function that is nested in this one can call it by name. A module cannot.
-    fn visit_item_mut(&mut self, item: &mut syn::Item) {
+    /// A function or a constant that is nested in this one can call it by name. A module cannot.
+    fn visit_item_mut(&mut self, item: &mut Item) {
         match item {
-            syn::Item::Use(import) => {
+            Item::Use(import) => {
                 self.body.has_globs |=
                     syntax::imports(import).iter().any(|(name, _)| name.is_none());
             }
-            syn::Item::Fn(_) | syn::Item::Impl(_) if !is_marked(item) => {
-                self.other_body("a nested function", |this| {
-                    this.scope.in_nested_item = true;
-                    visit_mut::visit_item_mut(this, item);
-                });
+            Item::Fn(_) | Item::Impl(_) | Item::Const(_) | Item::Static(_) if !is_marked(item) => {
+                let is_value = matches!(item, Item::Const(_) | Item::Static(_));
+                self.other_body(
+                    if is_value { "a constant" } else { "a nested function" },
+                    |this| {
+                        this.scope.in_nested_item = true;
+                        visit_mut::visit_item_mut(this, item);
+                    },
+                );
             }
             _ => {}
         }
@@ -479,7 +483,7 @@ impl VisitMut for Walker<'_> {
 }
 
 /// An item with an attribute of its own, whose markers are that attribute's business.
-fn is_marked(item: &syn::Item) -> bool {
+fn is_marked(item: &Item) -> bool {
     syntax::mentions(item, "tail_recursive") || syntax::mentions(item, "trampoline")
 }
 

@@ -6,7 +6,7 @@ use super::loops::Layout;
 use super::names::{Hygiene, Runtime, label, local};
 use super::sites::Rewriter;
 use super::{in_macros, params, paths, proofs, rename};
-use crate::model::{Function, Group, Home, types};
+use crate::model::{Function, Group, Home};
 use crate::plan::{Action, Form, Plan, Runs, Stay, Unit};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -158,8 +158,7 @@ impl<'a> Lowering<'a> {
         context: &in_macros::Context<'_>,
         exits: &mut Exits,
     ) -> TokenStream {
-        let (rt, function, renames_self) =
-            (&self.rt, &self.group.members[member], self.unit.renames_self);
+        let (function, renames_self) = (&self.group.members[member], self.unit.renames_self);
         let mut body = self.rewritten(member, exits);
         if renames_self && function.receiver().is_some() {
             body = rename::self_in(body);
@@ -179,16 +178,11 @@ impl<'a> Lowering<'a> {
             bound.rev().fold(quote!(#context match () { () => #body }), |code, (index, value)| {
                 params::bind_around(self.group, function, *index, value, &code)
             });
-        let finish = if types::is_never(&function.output()) {
-            quote!(let _: #rt::Never = { #call })
-        } else {
-            // A body that ends in `tail!` would make a plain `return` unreachable code.
-            self.caller(member).give(&quote!(if true { #call } else { #rt::unreachable() }))
-        };
+        let finish = self.caller(member).give(&call);
         let has_moved = self.unit.members.len() > 1 || matches!(self.unit.form, Form::Step(..));
         // The label keeps a stray `break` the error that it was.
         let (levels, block) =
             (has_moved.then(|| params::lint_levels(&function.attrs)), label("round"));
-        quote!(#levels #block: { #finish; })
+        quote!(#levels #block: { #finish })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::names::{Hygiene, Runtime};
 use crate::calls::Body;
-use crate::model::{Function, Group, Home};
+use crate::model::{Function, Group, Home, types};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -17,10 +17,15 @@ pub struct Caller<'a> {
 }
 
 impl Caller<'_> {
-    /// Leaves the body with `result`.
+    /// A statement that leaves the body with `result`.
     pub fn give(&self, result: &TokenStream) -> TokenStream {
-        let cx = self.hygiene.local("cx");
-        if self.ends_chain { quote!(return #cx.finish(#result)) } else { quote!(return #result) }
+        let (cx, rt) = (self.hygiene.local("cx"), &self.rt);
+        // A result that never comes would make a plain `return` unreachable code.
+        if types::is_never(&self.function.output()) {
+            return quote!(let _: #rt::Never = match () { () => { #result } };);
+        }
+        let result = quote!(if true { #result } else { #rt::unreachable() });
+        if self.ends_chain { quote!(return #cx.finish(#result);) } else { quote!(return #result;) }
     }
 
     /// Whether this may be a trait's method, for all that its attribute is told.

@@ -79,7 +79,9 @@ pub fn expand(lowering: &Lowering<'_>, layout: &Layout<'_>) -> Expansion {
     // A member that only jumps reach is never entered, so its own check of the stack would not run.
     let deep =
         members().find_map(Function::deep_mark).filter(|_| matches!(unit.form, Form::Loop(_)));
-    let deep = deep.map_or_else(|| quote!(#[doc(hidden)]), ToTokens::to_token_stream);
+    // A block's mark skips hidden functions, but this one may hold the only `async` block to check.
+    let hidden = (first.boxed.is_none() || is_async_fn).then(|| quote!(#[doc(hidden)]));
+    let deep = deep.map(ToTokens::to_token_stream).or(hidden);
     let (features, defined) =
         (first.attrs_named(&["target_feature"]), signature.defined(lowering.has_mutable_self()));
     let mut inside = quote!(#inline #deep #(#features)* #defined { #code });
@@ -152,8 +154,9 @@ fn helper_trait(
     ];
     let [import, trait_header, impl_header] = headers.map(|header| generated(&header));
     let levels = params::lint_levels(attrs);
+    let deep = attrs.iter().find(|it| syntax::ends_with(it.path(), "deep_recursive"));
     (
-        quote!(#import #levels #trait_header { #declaration; } #levels #impl_header { #function }),
+        quote!(#import #levels #trait_header { #declaration; } #levels #deep #impl_header { #function }),
         generated(&used),
     )
 }

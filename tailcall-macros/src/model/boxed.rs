@@ -9,7 +9,7 @@
 //! ```
 
 use super::call::Call;
-use super::syntax;
+use super::{syntax, types};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
@@ -19,7 +19,7 @@ use syn::{Block, Expr, FnArg, Pat, Signature, Stmt, Type, parse_quote};
 pub struct Boxed {
     /// The path of `Box::pin`.
     pin: TokenStream,
-    /// `_` if an alias hides it.
+    /// `_` if an alias or an `impl Trait` hides it.
     pub result: Type,
 }
 
@@ -46,7 +46,8 @@ pub fn take_off(sig: &mut Signature, body: &mut Option<Block>, by_hand: bool) ->
     }
     let mut output = FutureOutput(None);
     output.visit_return_type_mut(&mut sig.output);
-    let result = output.0.unwrap_or_else(|| parse_quote!(_));
+    let result =
+        output.0.filter(|ty| !types::has_impl_trait(ty)).unwrap_or_else(|| parse_quote!(_));
     let Some(body) = body else {
         return is_generated.then(|| Boxed { pin: TokenStream::new(), result });
     };

@@ -1,7 +1,7 @@
 //! One model for a free function, a method, a trait method and a `tail_fn!` closure.
 
 use super::boxed::{self, Boxed};
-use super::syntax;
+use super::{syntax, types};
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::visit_mut::VisitMut;
@@ -98,6 +98,12 @@ impl Function {
     /// What the body evaluates to, which for a boxed one is not the output.
     pub fn result(&self) -> Type {
         self.boxed.as_ref().map_or_else(|| self.output(), |boxed| boxed.result.clone())
+    }
+
+    /// Where an alias hides the result, a body that ends in a statement shows it to be `()`.
+    pub fn may_return_unit(&self) -> bool {
+        let result = self.result();
+        types::is_unit(&result) || (self.boxed.is_some() && matches!(result, Type::Infer(_)))
     }
 
     pub fn is_async(&self) -> bool {

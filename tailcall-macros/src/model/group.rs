@@ -2,9 +2,11 @@
 
 use super::function::Function;
 use super::options::{Mark, Options};
+use super::syntax;
 use crate::diagnostics;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
+use std::collections::HashSet;
 use syn::{
     Error, Generics, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, Path, TraitItem, Type,
     Visibility, parse_quote,
@@ -154,8 +156,15 @@ impl Group {
             _ => return Err(diagnostics::wrong_item()),
         };
         let open = options.open || (mark == Mark::Trampoline && home.is_lone());
-        // An open function that returns a boxed future is as good as one that returns anything else.
-        members.iter_mut().for_each(|member| member.unbox(!open));
+        // A boxed future is a result like any other to an open function, and to one that names no member.
+        let names: HashSet<String> = members.iter().map(Function::name).collect();
+        for member in &mut members {
+            let mut may_recurse = home.is_lone();
+            syntax::for_each_ident(member.body.to_token_stream(), &mut |name| {
+                may_recurse |= names.contains(&syntax::name(name));
+            });
+            member.unbox(!open && may_recurse);
+        }
         Ok((Self { home, open, members, runtime: options.runtime, items: others }, container))
     }
 }

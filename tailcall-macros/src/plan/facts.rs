@@ -3,7 +3,7 @@
 use super::operands;
 use super::sharing::{Needs, why_closed};
 use crate::calls::{self, Body, Position, Resolver, Scope, Site, Target, Through};
-use crate::model::{Group, Home, Marker, syntax, types};
+use crate::model::{Group, Home, Marker, syntax};
 
 pub struct Facts<'a> {
     pub group: &'a Group,
@@ -81,7 +81,7 @@ impl<'a> Facts<'a> {
         let callee = &self.group.members[callee];
         let discards_value = site.marker.is_none()
             && matches!(site.position, Position::LastStatement)
-            && !types::is_unit(&callee.result());
+            && !callee.may_return_unit();
         site.tail_call().is_some_and(|call| call.awaited == callee.is_async()) && !discards_value
     }
 

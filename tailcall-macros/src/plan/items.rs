@@ -2,12 +2,12 @@
 
 use super::facts::Facts;
 use super::sharing::why_closed;
+use crate::calls::{self, Scope, Target};
 use crate::diagnostics;
-use crate::model::{Group, Home, syntax};
+use crate::model::{Function, Group, Home, syntax};
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::ToTokens;
 use std::collections::{HashMap, HashSet};
-use syn::{Error, Item};
+use syn::{Error, Expr, Item, Visibility, parse_quote};
 
 /// What keeps the item from being open, whatever its bodies do.
 pub fn cannot_be_open(group: &Group) -> Vec<Error> {
@@ -37,20 +37,23 @@ pub fn reached<'a>(facts: &'a Facts<'_>) -> Vec<(usize, &'a Ident, usize)> {
     let mut contents: HashMap<String, Vec<Ident>> = HashMap::new();
     let mut given_to_macros = Vec::new();
     for (_, item) in &facts.group.items {
-        let mut declare =
-            |name: &Ident, tokens| contents.insert(syntax::name(name), names_in(tokens));
+        let mut declare = |name: &Ident, names| contents.insert(syntax::name(name), names);
         match item {
-            Item::Const(constant) => _ = declare(&constant.ident, constant.expr.to_token_stream()),
-            Item::Static(variable) => _ = declare(&variable.ident, variable.expr.to_token_stream()),
+            Item::Const(syn::ItemConst { ident, expr, .. })
+            | Item::Static(syn::ItemStatic { ident, expr, .. }) => {
+                declare(ident, used_by(facts, expr));
+            }
             Item::Use(import) => {
                 for (name, mut path) in syntax::imports(import) {
                     path.segments =
                         path.segments.into_iter().skip_while(|it| it.ident == "self").collect();
-                    name.map(|name| declare(&name, path.get_ident().to_token_stream()));
+                    name.map(|name| {
+                        declare(&name, path.get_ident().into_iter().cloned().collect())
+                    });
                 }
             }
             Item::Macro(invoked) if invoked.ident.is_none() => {
-                given_to_macros.extend(names_in(invoked.mac.tokens.clone()));
+                given_to_macros.extend(given(facts, invoked.mac.tokens.clone()));
             }
             _ => {}
         }
@@ -89,6 +92,27 @@ pub fn hidden_recursion(facts: &Facts<'_>, cycle_of: &[usize]) -> Vec<Error> {
         diagnostics::through_item(name, facts.group.members[callee].ident())
     };
     closing.into_iter().map(refuse).collect()
+}
+
+/// The members and the other outer names in a constant's value.
+fn used_by(facts: &Facts<'_>, value: &Expr) -> Vec<Ident> {
+    let (signature, block) = (parse_quote!(fn constant()), parse_quote!({ #value }));
+    let function = Function::new(Vec::new(), Visibility::Inherited, signature, Some(block));
+    let body = calls::walk(facts.group, &facts.resolver, &function, Scope::default());
+    let members = body.sites.iter().filter_map(|site| match (site.target, site.marker) {
+        (Target::Member(member), None) => Some(facts.group.members[member].ident().clone()),
+        _ => None,
+    });
+    let in_macros =
+        body.macros.into_iter().filter_map(|it| it.unread).flat_map(|it| given(facts, it));
+    members.chain(body.outer_names.into_iter().map(|(name, _)| name)).chain(in_macros).collect()
+}
+
+/// The names that a macro is given, less the open members, which it is likely to put in `tail_fn!`.
+fn given(facts: &Facts<'_>, tokens: TokenStream) -> Vec<Ident> {
+    let mut names = names_in(tokens);
+    names.retain(|name| facts.resolver.member(name).is_none_or(|member| !facts.open[member]));
+    names
 }
 
 /// The names that may be items of this module: not those after `.` or a path, nor inside a marker.

@@ -9,6 +9,7 @@ use super::unreachable;
 use core::fmt::Pointer;
 use core::marker::PhantomData;
 use core::ops::Deref;
+use core::slice::SliceIndex;
 
 /// Calls `$name` on each type that Rust tries before it reaches the type in `$marked`.
 ///
@@ -29,7 +30,7 @@ macro_rules! __tailcall_no_rival {
         let $crate::internal::Reached = at;
     }};
     (@ $at:ident $name:ident $($try:tt)*) => {$(
-        let (candidate, $at) = $at $try next();
+        let (candidate, $at) = $at $try tail_call_next_try();
         let $crate::internal::NoRival = candidate.$name();
     )*};
 }
@@ -61,7 +62,7 @@ macro_rules! reached {
     ($(impl$(<$($parameter:tt $(: ?$Sized:ident)?),*>)? for $ty:ty;)*) => {$(
         impl$(<$($parameter $(: ?$Sized)?),*>)? $ty {
             /// Nothing is left to try.
-            pub fn next(self) -> (Reached, Reached) {
+            pub fn tail_call_next_try(self) -> (Reached, Reached) {
                 (Reached, Reached)
             }
         }
@@ -75,10 +76,10 @@ reached! {
     impl for Reached;
 }
 
-/// A value of the type to try, and what comes next, unless an inherent `next` ends the search.
+/// A value of the type to try, and what comes next, unless an inherent method ends the search.
 pub trait NextTry<Candidate, Next>: Sized {
-    /// Both.
-    fn next(self) -> (Candidate, Next) {
+    /// Both. The name is unusual, since the local trait would be a rival of its own namesake.
+    fn tail_call_next_try(self) -> (Candidate, Next) {
         unreachable()
     }
 }
@@ -291,8 +292,8 @@ impl<R: ?Sized + Receiver<T, Path>, Outer: ?Sized, T: ?Sized, Answer, Path>
 
 /// Refuses a receiver that runs the user's code on the way to its method.
 pub fn is_reached_by_pointers<R: ?Sized + ReachedByPointers<Found, Path>, Found, Path>(
-    _: &R,
     _: &Found,
+    _: &R,
 ) {
 }
 
@@ -308,10 +309,12 @@ pub trait IndexedAsSlice<Index, Element> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<Items: ?Sized + AsRef<[Element]>, Element> IndexedAsSlice<usize, Element> for Items {
+impl<Items: ?Sized + AsRef<[Element]>, Index: SliceIndex<[Element]> + Clone, Element>
+    IndexedAsSlice<Index, Element> for Items
+{
     #[inline(always)]
     #[track_caller]
-    fn check_bounds(&self, index: &usize) {
-        let _element = &self.as_ref()[*index];
+    fn check_bounds(&self, index: &Index) {
+        let _element = &self.as_ref()[index.clone()];
     }
 }

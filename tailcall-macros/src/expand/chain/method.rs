@@ -149,7 +149,7 @@ impl Operands<'_> {
         };
         let mut live = TokenStream::new();
         if !only_read(args) {
-            dead.extend(quote_spanned!(span=> #rt::is_reached_by_pointers(#receiver, &#level);));
+            dead.extend(quote_spanned!(span=> #rt::is_reached_by_pointers(&#level, #receiver);));
             for part in syntax::projections(place) {
                 if let Expr::Index(syn::ExprIndex { expr, index, .. }) = part {
                     live = quote_spanned!(span=> #rt::IndexedAsSlice::check_bounds(&#expr, &#index); #live);
@@ -229,9 +229,16 @@ fn only_reads(expr: &Expr) -> bool {
         Expr::Index(index) => only_reads(&index.expr) && only_reads(&index.index),
         Expr::Range(range) => range.start.iter().chain(&range.end).all(|end| only_reads(end)),
         Expr::Binary(binary) => {
-            !syntax::text(&binary.op).ends_with('=')
-                && only_reads(&binary.left)
-                && only_reads(&binary.right)
+            let op = syntax::text(&binary.op);
+            let assigns = op.ends_with('=') && !matches!(&*op, "==" | "!=" | "<=" | ">=");
+            !assigns && only_reads(&binary.left) && only_reads(&binary.right)
+        }
+        Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
+            elems.iter().all(only_reads)
+        }
+        Expr::Call(call) => {
+            syntax::as_ident(&call.func).is_some_and(|it| it == "Some" || it == "Ok" || it == "Err")
+                && call.args.iter().all(only_reads)
         }
         _ => false,
     }

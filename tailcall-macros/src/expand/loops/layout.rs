@@ -289,12 +289,12 @@ impl<'a> Layout<'a> {
             return quote!(struct #name<#(#types),*>(#(#types),*););
         }
         let values: Vec<Ident> = (0..arity).map(slot_local).collect();
+        // Clippy objects to a body that is `()`.
+        let pack = (arity > 0).then(|| quote!((#(#rt::ManuallyDrop::new(#values),)*)));
         quote! {
             type #name<#(#types),*> = (#(#rt::ManuallyDrop<#types>,)*);
             #[inline(always)]
-            const fn #name<#(#types),*>(#(#values: #types),*) -> #name<#(#types),*> {
-                (#(#rt::ManuallyDrop::new(#values),)*)
-            }
+            const fn #name<#(#types),*>(#(#values: #types),*) -> #name<#(#types),*> { #pack }
         }
     }
 
