@@ -3,8 +3,11 @@
 #![forbid(unsafe_op_in_unsafe_fn)]
 #![deny(warnings)]
 
+mod abis;
+mod boxed_futures;
 mod drops;
 mod groups;
+mod harmless_checks;
 mod in_macros;
 mod interop;
 mod large_group;
@@ -14,6 +17,8 @@ mod open;
 mod open_methods;
 mod positions;
 mod receivers;
+mod residents;
 mod signatures;
 mod stack;
+mod subtypes;
 mod values;

@@ -33,12 +33,14 @@ fn retries_with_a_pause() {
 #[test]
 fn follows_redirects_in_a_boxed_future() {
     #[tail_recursive]
-    async fn fetch(page: usize) -> String {
-        let redirect = ready(page.checked_sub(1)).await;
-        match redirect {
-            Some(next) => fetch(next).await,
-            None => "home".to_string(),
-        }
+    fn fetch(page: usize) -> Pin<Box<dyn Future<Output = String> + Send>> {
+        Box::pin(async move {
+            let redirect = ready(page.checked_sub(1)).await;
+            match redirect {
+                Some(next) => fetch(next).await,
+                None => "home".to_string(),
+            }
+        })
     }
     assert_eq!(block_on(fetch(N)), "home");
 }

@@ -183,7 +183,7 @@ fn climbs_in_a_method_of_a_trait_object() {
         }
     }
     impl dyn Widget + '_ {
-        #[deep_recursive]
+        #[tail_recursive]
         fn depth(&self, below: usize) -> usize {
             match self.parent() {
                 Some(parent) => parent.depth(below + 1),

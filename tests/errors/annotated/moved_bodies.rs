@@ -1,0 +1,25 @@
+//! A body is refused where the function that it moves to would give it another meaning.
+#![allow(dead_code, unused_macros)]
+use tailcall_runtime::trampoline;
+
+#[trampoline]
+mod redefines {
+    macro_rules! limit {
+        () => {
+            1
+        };
+    }
+    fn first(n: u8) -> u8 {
+        if n < limit!() { n } else { second(n) }
+    }
+    macro_rules! limit { //~ `first` would see this `limit!`
+        () => {
+            2
+        };
+    }
+    fn second(n: u8) -> u8 {
+        first(n - limit!())
+    }
+}
+
+fn main() {}
