@@ -99,3 +99,22 @@ fn a_chain_moves_to_the_segment_of_a_step_that_only_passes_the_call_on() {
 
     assert_eq!(on_a_small_stack(|| enter(20_000)), 20_001);
 }
+
+#[test]
+fn a_group_of_boxed_futures() {
+    type Count = std::pin::Pin<Box<dyn Future<Output = u64> + Send>>;
+    struct Group;
+    #[deep_recursive]
+    #[trampoline]
+    impl Group {
+        fn jump(n: u64) -> Count {
+            Box::pin(async move { if n == 0 { 0 } else { Self::nest(n - 1).await } })
+        }
+        fn nest(n: u64) -> Count {
+            Box::pin(async move {
+                if n > 0 { non_tail!(Self::jump(n)).await + 1 } else { Self::jump(n).await }
+            })
+        }
+    }
+    assert_eq!(on_a_small_stack(|| tailcall_tests::block_on(Group::jump(DEEP))), DEEP - 1);
+}
