@@ -354,7 +354,7 @@ pub fn macro_jump_refused(call: impl ToTokens) -> Error {
     at(
         call,
         "this `tail!` is inside a macro, and its callee is not in the loop of the function that uses the macro",
-        "give the macro the callee's name as an argument and make every call on the cycle a tail call, or make the functions open",
+        "give the macro the callee's name as an argument and make every call on the cycle a tail call, or make the functions open and name the callee by a path",
     )
 }
 

@@ -106,3 +106,24 @@ fn a_default_method_of_an_unsized_type() {
         DEEP
     );
 }
+
+#[test]
+fn an_inherent_method_may_have_the_name_of_a_standard_trait_of_its_type() {
+    struct Link(Option<Box<Link>>);
+    impl Link {
+        #[tail_recursive]
+        fn next(&mut self) -> Option<u8> {
+            match self.0.as_deref_mut() {
+                Some(link) => link.next(),
+                None => Some(1),
+            }
+        }
+    }
+    impl Iterator for Link {
+        type Item = u8;
+        fn next(&mut self) -> Option<u8> {
+            None
+        }
+    }
+    assert_eq!(Link(Some(Box::new(Link(None)))).next(), Some(1));
+}

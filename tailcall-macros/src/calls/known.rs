@@ -110,7 +110,7 @@ pub fn is_std_path(path: &syn::Path) -> bool {
 pub fn forwarding_traits(method: &str) -> Option<&'static str> {
     let traits = [
         ("Debug Display", "fmt"),
-        ("Iterator", "next nth size_hint last"),
+        ("Iterator", "next nth size_hint"),
         ("DoubleEndedIterator", "next_back nth_back"),
         ("PartialEq", "eq ne"),
         ("PartialOrd", "partial_cmp"),

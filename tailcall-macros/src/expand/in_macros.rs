@@ -155,6 +155,7 @@ impl Context<'_> {
         let mut sites = self.plan.bodies[0].sites.iter().zip(&self.plan.actions[0]);
         let needs_alias = self.group.home.is_lone()
             && (self.has_macros()
+                || self.group.members[0].is_generic()
                 || self.plan.bodies[0].function_values.iter().any(|named| !named.is_empty())
                 || sites.any(|(site, action)| {
                     site.target == Target::Member(0) && !matches!(action, Action::Jump(..))
@@ -239,7 +240,7 @@ fn parse_and_expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
         let (has_decoy, member) = (callee.parse::<LitBool>()?.value, parse_function(&callee)?);
         is_decoyed =
             has_decoy && !crate::model::syntax::mentions(&exempt, &member.ident().to_string());
-        destination = Some(callee.parse::<TokenStream>()?).filter(|it| !it.is_empty());
+        destination = (!callee.is_empty()).then(|| callee.parse::<Destination>()).transpose()?;
         members.extend((member.name() != members[0].name()).then_some(member));
     }
     let group = Group { home, open, members, runtime, items: Vec::new() };
@@ -252,7 +253,7 @@ fn parse_and_expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
         caller: &Caller { group: &group, function, body, rt, hygiene, ends_chain: false },
         actions: &plan.actions[0],
         position,
-        destination: &|_| syn::parse2::<Destination>(destination.clone()?).ok(),
+        destination: &|_| destination.as_ref(),
         is_decoyed: &|_| is_decoyed,
         exits: &mut Exits::in_macro(),
     };

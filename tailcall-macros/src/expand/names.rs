@@ -15,7 +15,8 @@ pub struct Runtime<'a>(pub &'a Path);
 impl Runtime<'_> {
     /// The same path, for an error that is to point at `span`.
     pub fn at(&self, span: Span) -> TokenStream {
-        respan(self.to_token_stream(), &|_| near(span))
+        let (path, span) = (respan(self.0.to_token_stream(), &|_| near(span)), near(span));
+        quote_spanned!(span=> #path::internal)
     }
 
     /// An import for a child module, and the path that means the same there.

@@ -1,6 +1,6 @@
 //! How generated code names and calls the user's functions.
 
-use super::names::{generated, near};
+use super::names::{generated, local, near};
 use crate::model::{Function, Group, Home, syntax};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -34,7 +34,7 @@ pub fn allow_deprecated(function: &Function) -> Option<TokenStream> {
 /// `::<T, N>`, which passes a function's own generic arguments on.
 pub fn turbofish(function: &Function) -> TokenStream {
     let own = function.generic_idents();
-    generated(&quote!(::<#(#own),*>))
+    if own.is_empty() { TokenStream::new() } else { generated(&quote!(::<#(#own),*>)) }
 }
 
 /// The path that still reaches a function whose name a decoy has taken.
@@ -65,4 +65,13 @@ pub fn past_body(group: &Group, name: &TokenStream) -> TokenStream {
 pub fn trait_alias(group: &Group) -> Option<TokenStream> {
     let path = generated(&syntax::without_arguments(group.home.trait_path()?));
     Some(quote!(use #path as __TailcallTrait;))
+}
+
+/// `path`, which names `function` where plain Rust would not have, or would not have warned.
+pub fn without_deprecation(function: &Function, path: TokenStream) -> TokenStream {
+    let named = local("function");
+    match allow_deprecated(function) {
+        Some(allow) => quote!({ #allow let #named = #path; #named }),
+        None => path,
+    }
 }

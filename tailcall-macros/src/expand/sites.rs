@@ -17,7 +17,7 @@ pub struct Rewriter<'a> {
     pub actions: &'a [Action],
     /// The caller's place in its loop, and the way to each member there.
     pub position: usize,
-    pub destination: &'a dyn Fn(usize) -> Option<Destination>,
+    pub destination: &'a dyn Fn(usize) -> Option<&'a Destination>,
     /// Whether a decoy has this member's name here.
     pub is_decoyed: &'a dyn Fn(usize) -> bool,
     pub exits: &'a mut Exits,
@@ -65,11 +65,9 @@ impl Rewriter<'_> {
             (Action::Check(check), _) => proofs::in_place(caller, site, check),
             (Action::Return, Some(call)) => self.refused(site, call),
             (Action::Jump(member, unmoved), Some(call)) => {
-                let Some(to) = &(self.destination)(member) else { return written() };
-                let own = caller
-                    .group
-                    .home
-                    .is_lone()
+                let Some(to) = (self.destination)(member) else { return written() };
+                // A generic one has to be named afresh, so that its arguments are inferred.
+                let own = (caller.group.home.is_lone() && !caller.function.is_generic())
                     .then(|| caller.hygiene.local("own").into_token_stream());
                 let (callee, bypass) =
                     (&caller.group.members[member], self.bypass(site, member, own));
@@ -144,19 +142,24 @@ fn depart(caller: &Caller<'_>, site: &Site, call: Call<'_>, departure: Departure
         (departure, caller.rt.at(call.span()), near(call.span()));
     let real = match real {
         None => quote!(#rt::unreachable()),
+        // Only a boxed future can wait for itself.
         Some(real)
             if call.awaited && caller.function.boxed.is_some() && caller.may_be_in_trait_impl() =>
         {
             quote!(#real.await)
         }
-        // To wait for the call would make the future hold itself, and each `impl Trait` is a type of its own.
-        Some(real) if call.awaited || types::has_impl_trait(&caller.function.output()) => {
+        Some(real) => {
             let result =
                 if call.awaited { quote_spanned!(span=> #rt::output_of(#real)) } else { real };
+            // Each `impl Trait` is a type of its own, so only the arguments can be checked.
             let is_opaque = types::has_impl_trait(&caller.function.output());
-            if is_opaque { quote!(#rt::forget(#result); #rt::unreachable()) } else { result }
+            let give_up = if caller.function.is_const() {
+                quote!(unreachable)
+            } else {
+                quote!(hidden_method)
+            };
+            if is_opaque { quote!({ #rt::forget(#result); #rt::#give_up() }) } else { result }
         }
-        Some(real) => real,
     };
     let is_hidden = caller.hygiene.local("is_hidden");
     let condition = if caller.may_be_in_trait_impl() { quote!(#is_hidden) } else { quote!(false) };

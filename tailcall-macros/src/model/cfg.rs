@@ -36,7 +36,7 @@ pub fn settle(item: &mut Item) {
 
 fn predicates(item: &Item) -> BTreeMap<String, TokenStream> {
     let mut found = BTreeMap::new();
-    if syntax::mentions(item, "cfg") || syntax::mentions(item, "cfg_attr") {
+    if item.to_token_stream().to_string().contains("cfg") {
         let mut record = |predicate: &TokenStream| {
             found.insert(syntax::text(predicate), predicate.clone());
             true

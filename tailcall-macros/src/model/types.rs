@@ -212,6 +212,14 @@ pub fn has_impl_trait(ty: &Type) -> bool {
     syntax::mentions(ty, "impl")
 }
 
+/// Whether there is a `_` in the type, as there may be in a closure's parameter.
+pub fn has_placeholder(ty: &Type) -> bool {
+    shape(ty)
+        .replace("'_", "")
+        .split(|it: char| !it.is_alphanumeric() && it != '_')
+        .any(|word| word == "_")
+}
+
 /// Whether `Self` is in the type, and not directly behind a pointer, so may have to be sized.
 pub fn holds_self(ty: &Type) -> bool {
     let harmless =

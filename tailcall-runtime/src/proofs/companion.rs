@@ -27,7 +27,7 @@ pub const fn both<Open, Found>(open: Open, found: PhantomData<Found>) -> Both<Op
 #[diagnostic::on_unimplemented(
     message = "this function is not open, so a tail call to it cannot be guaranteed",
     label = "it hides a `#[trampoline]` function of the same name",
-    note = "mark it `#[trampoline]`, rename it, or wrap the call in `non_tail!(..)` to use the stack on purpose",
+    note = "mark it `#[trampoline]` and call it as `self::name(..)`, or wrap the call in `non_tail!(..)` to use the stack on purpose",
     note = "in a `tail_fn!` closure, call a captured function value with `tail!(..)`"
 )]
 pub trait IsTheOpenOne: Copy {}

@@ -160,6 +160,12 @@ pub fn is_hidden<Function, Closure>(function: Function, _inside: Closure) -> boo
         && (place.contains(" as ") || place.contains(" for "))
 }
 
+/// Whether a receiver is more than one reference away from an `S`.
+pub fn is_indirect<S: ?Sized, Receiver: ?Sized>(_: &Receiver) -> bool {
+    let name = type_name::<Receiver>();
+    name.strip_prefix("&mut ").or(name.strip_prefix('&')).unwrap_or(name) != type_name::<S>()
+}
+
 /// Stands where a tail call turns out to mean another method, and cannot be made as an ordinary call.
 #[cold]
 #[track_caller]

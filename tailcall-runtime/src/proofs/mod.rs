@@ -29,9 +29,10 @@ pub const fn forget<T>(value: T) {
     let _kept = ManuallyDrop::new(value);
 }
 
-/// Never called: stands for `.await`, which would make a recursive future infinitely large.
+/// Stands for `.await`, which would make a recursive future infinitely large.
+#[track_caller]
 pub fn output_of<F: Future>(_: F) -> F::Output {
-    unreachable()
+    hidden_method()
 }
 
 /// Puts a check before `value` without a block, which would shorten its temporaries' lives.

@@ -8,8 +8,9 @@
 //!
 //! Nothing comes after the call there, so the optimiser has no reason to keep it a call.
 
-use crate::expand::names::{Hygiene, Runtime, generated, label, local};
-use crate::model::{Function, Group, Home, syntax, types};
+use crate::expand::names::{Hygiene, Runtime, label, local};
+use crate::expand::params;
+use crate::model::{Function, Group, Home, types};
 use crate::plan::Runs;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -137,15 +138,9 @@ fn untyped(hygiene: Hygiene, alike: bool) -> Ident {
 /// A type as large as the caller's parameters, where it can name them, and 256 bytes more.
 fn room(caller: &Function) -> TokenStream {
     let types =
-        caller.param_types().map(|ty| crate::expand::params::inferred(&ty, &caller.sig.generics));
-    let nameable = types.filter(|ty| {
-        !syntax::text(ty)
-            .replace("'_", "")
-            .split(|it: char| !it.is_alphanumeric() && it != '_')
-            .any(|word| word == "_")
-    });
-    let nameable = nameable.map(|ty| generated(&ty));
-    quote!((#(#nameable,)* [::core::primitive::u8; 256]))
+        caller.param_types().filter(|ty| !types::has_impl_trait(ty) && !types::has_placeholder(ty));
+    let types = types.map(|ty| params::inferred(&ty, &caller.sig.generics));
+    quote!((#(#types,)* [::core::primitive::u8; 256]))
 }
 
 fn variant(exit: usize) -> Ident {

@@ -3,16 +3,15 @@
 //! ```text
 //! f(n - 1, list)                     // `list` is a resident, and is passed on in place
 //!
-//! let found = f;
 //! call = Arguments(n - 1);
-//! if false { same(found, own)(call.0, list) } else { continue 'self_call }
+//! if false { same(f, marked)(call.0, list) } else { continue 'self_call }
 //! ```
 
 use super::destination::{self, Destination, Parameter, packer, released};
 use crate::calls::{Binding, Scope};
 use crate::expand::caller::{Caller, Departure};
 use crate::expand::names::{self, generated, local, local_at, near};
-use crate::expand::paths::{allow_deprecated, past_body, turbofish};
+use crate::expand::paths::{past_body, turbofish, without_deprecation};
 use crate::expand::{params, proofs};
 use crate::model::{Call, Callee, Function, syntax, types};
 use crate::plan::{Stay, Unmoved};
@@ -47,17 +46,16 @@ pub fn jump(caller: &Caller<'_>, jump: &Jump<'_>) -> Departure {
     let holder = if replaces { local("packed") } else { variable.clone() };
     let (evaluate, packed) = writer.packed();
     let (declare, values) = (replaces.then(|| quote!(let)), writer.values(&holder, 0));
-    let (functions, (hold, unhold)) = (writer.functions(), writer.borrow_of_self());
-    let moved = writer.move_of_residents();
-    let mut prepare = quote!(#functions #moved #hold #evaluate #declare #holder = #packed; #unhold);
-
-    let (found, own, rt) = (local_at("found", span), writer.own(), &writer.rt);
-    // Where the arguments choose the callee, packing them has been the proof.
-    let proven = if writer.arguments_choose_callee() {
-        quote!(#own)
+    let ((hold, unhold), moved) = (writer.borrow_of_self(), writer.move_of_residents());
+    let (found, marked, rt) = (writer.found(), writer.marked(), &writer.rt);
+    // Where the arguments choose the callee, packing them is the proof.
+    let (functions, proven) = if writer.arguments_choose_callee() {
+        let [found_local, marked_local] = ["found", "marked"].map(|it| local_at(it, span));
+        (quote!(let (#found_local, #marked_local) = (#found, #marked);), quote!(#marked_local))
     } else {
-        quote_spanned!(span=> #rt::same(#found, #own))
+        (TokenStream::new(), quote_spanned!(span=> #rt::same(#found, #marked)))
     };
+    let mut prepare = quote!(#functions #moved #hold #evaluate #declare #holder = #packed; #unhold);
     let real = match (call.callee, &values[..]) {
         (Callee::Method(syn::ExprMethodCall { method, turbofish, .. }), [receiver, rest @ ..]) => {
             prepare.extend(quote!(if false { let _ = #proven; }));
@@ -102,20 +100,9 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// The variable that holds the marked function. A lone one is bound before its body can hide it.
-    fn own(&self) -> Ident {
-        let mut own = if self.caller.group.home.is_lone() {
-            self.caller.hygiene.local("own")
-        } else {
-            local("marked")
-        };
-        own.set_span(own.span().located_at(self.span));
-        own
-    }
-
-    /// Binds the function that the user's tokens find, and the marked one.
-    fn functions(&self) -> TokenStream {
-        let (Jump { call, callee, bypass, from, to, .. }, group) = (self.jump, self.caller.group);
+    /// The function that the user's tokens find.
+    fn found(&self) -> TokenStream {
+        let Jump { call, callee, bypass, from, to, .. } = self.jump;
         let path = match (bypass, call.callee) {
             (Some(bypass), _) => bypass.clone(),
             (None, Callee::Path(path)) => path.to_token_stream(),
@@ -124,19 +111,19 @@ impl Writer<'_> {
                 quote_spanned!(self.span=> Self::#method #turbofish)
             }
         };
-        let (found, allow) =
-            (local("found"), allow_deprecated(callee).filter(|_| *from == to.position));
-        let marked = (!group.home.is_lone()).then(|| {
-            let (name, turbofish, allow, own) = (
-                generated(callee.ident()),
-                turbofish(callee),
-                allow_deprecated(callee),
-                self.own(),
-            );
-            let path = past_body(group, &quote!(#name #turbofish));
-            quote!(#allow let #own = #path;)
-        });
-        quote!(#allow let #found = #path; #marked)
+        if *from == to.position { without_deprecation(callee, path) } else { path }
+    }
+
+    /// The marked function. A lone one was bound before its body could hide it.
+    fn marked(&self) -> TokenStream {
+        let (group, callee) = (self.caller.group, self.jump.callee);
+        let marked = if group.home.is_lone() {
+            self.caller.hygiene.local("own").into_token_stream()
+        } else {
+            let (name, turbofish) = (generated(callee.ident()), turbofish(callee));
+            without_deprecation(callee, past_body(group, &quote!(#name #turbofish)))
+        };
+        names::respan_at(marked, self.span)
     }
 
     /// Whether the arguments' types may pick another instance, or another impl of a generic trait.
@@ -235,12 +222,14 @@ impl Writer<'_> {
                 let fields =
                     names::fields(&rest, self.moves[1..].iter().filter(|&&moves| moves).count());
                 let pack = packer(fields.len() + 1);
+                let forwarded =
+                    proofs::not_forwarded_elsewhere(self.caller, &method.method, &adjusted);
                 let borrow = quote_spanned! {span=>
                     use #rt::Autoref as _;
                     let (#adjusted, #rest) = #receiver.#by(#rt::PhantomData::<#target>, #arguments);
                 };
                 return (
-                    quote!(#proof #typing #borrow),
+                    quote!(#proof #typing #borrow #forwarded),
                     quote_spanned!(span=> #pack(#adjusted, #(#fields),*)),
                 );
             }
@@ -269,13 +258,17 @@ impl Writer<'_> {
         let mut pack = packer(operands.len());
         pack.set_span(span);
         if !self.arguments_choose_callee() {
-            return (
-                TokenStream::new(),
-                quote_spanned!(span=> #pack::<#(#types),*>(#(#operands),*)),
-            );
+            // The variable gives the types, where the pack goes straight into it.
+            let is_whole = self
+                .moves
+                .iter()
+                .zip(&self.jump.to.parameters)
+                .all(|(&moves, it)| moves == (it.stay == Stay::Never));
+            let types = (skipped > 0 || !is_whole).then(|| quote!(::<#(#types),*>));
+            return (TokenStream::new(), quote_spanned!(span=> #pack #types(#(#operands),*)));
         }
-        let ([typed, sample, found], own) =
-            (["typed", "sample", "found"].map(|it| local_at(it, span)), self.own());
+        let [typed, sample, found, own] =
+            ["typed", "sample", "found", "marked"].map(|it| local_at(it, span));
         let (any, values) =
             (types.iter().map(|_| quote!(#rt::unreachable())), self.values(&sample, skipped));
         let receiver = self.jump.to.parameters[..skipped].iter().map(|it| &it.ty);

@@ -21,6 +21,7 @@ use crate::model::{Function, Group, types};
 use crate::plan::{Action, Loop, Stay};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use syn::{Type, parse_quote};
@@ -36,6 +37,7 @@ pub struct Layout<'a> {
     /// The slots in each variable. Members with the same slots share one.
     variables: Vec<Vec<usize>>,
     variable_of: Vec<usize>,
+    destinations: Vec<OnceCell<Destination>>,
     /// The positions that some jump reaches through the dispatcher.
     dispatched: BTreeSet<usize>,
     /// Some members are `unsafe`, and the function that they share is not.
@@ -81,6 +83,7 @@ impl<'a> Layout<'a> {
                 .collect(),
             rt: Runtime(&group.runtime),
             is_partly_unsafe: !functions.iter().all(|function| function.is_unsafe()),
+            destinations: members.iter().map(|_| OnceCell::new()).collect(),
             functions,
             positions,
             variables,
@@ -98,8 +101,12 @@ impl<'a> Layout<'a> {
         self.is_partly_unsafe && self.functions[position].is_unsafe()
     }
 
-    pub fn destination(&self, member: usize) -> Destination {
+    pub fn destination(&self, member: usize) -> &Destination {
         let position = self.position(member);
+        self.destinations[position].get_or_init(|| self.describe(position))
+    }
+
+    fn describe(&self, position: usize) -> Destination {
         let parameter =
             |&slot: &usize| Parameter { slot, stay: self.plan.stays[slot], ty: self.type_of(slot) };
         let select = (self.functions.len() > 1).then(|| {

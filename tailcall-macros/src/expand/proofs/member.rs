@@ -10,7 +10,7 @@ use crate::model::{Function, Group, Home, generic_idents, syntax, types};
 use crate::plan::MAX_OPEN_ARITY;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Expr, ExprMethodCall};
+use syn::ExprMethodCall;
 
 /// Binds `name` to the member itself. `values` are arguments of its parameters' types.
 pub fn marked_function(
@@ -69,34 +69,48 @@ pub fn no_rival(
         (&call.method, near(call.method.span()), caller.rt.at(call.method.span()));
     let declared = member.receiver_type().unwrap_or_else(|| syn::parse_quote!(Self));
     let taken = params::inferred(&declared, &member.sig.generics);
-    // `Box<Self>` has the methods of these traits too, and they lead to `Self`'s.
-    let forwarded = known::forwarding_traits(&syntax::name(name))
-        .filter(|_| caller.may_be_in_trait_impl() || caller.group.home.is_trait_impl());
-    let is_local = syntax::base_of(&call.receiver).is_none()
-        && !matches!(syntax::peel(&call.receiver), Expr::Path(_) if !syntax::as_ident(&call.receiver).is_some_and(|it| scope.is_variable(it)));
+    let is_variable = syntax::as_ident(&call.receiver).is_some_and(|it| scope.is_variable(it));
+    let is_local = is_variable || !syntax::is_place(&call.receiver);
     let (look, receiver) = look_at(caller, scope, &call.receiver, span, |found| {
-        let name = generated(name);
-        let rivals = quote_spanned!(span=> #rt::no_rival!(#rt::leading_to(#found, #rt::PhantomData::<Self>), #rt::PhantomData::<#taken>, #name););
-        let rivals = forwarded.is_none().then_some(rivals);
-        let owner = demand(
-            &rt,
-            "BorrowedReceiver",
-            &quote_spanned!(span=> #rt::Local(#found).verdict()),
-            span,
-        );
+        let verdict = quote_spanned!(span=> #rt::Local(#found).verdict());
+        let owner = demand(&rt, "BorrowedReceiver", &verdict, span);
         let owner = (is_local && types::as_reference(&declared).is_some())
             .then(|| quote_spanned!(span=> use #rt::{NoPointer as _, OwningPointer as _}; #owner;));
-        quote!(#owner #rivals)
+        let receiver = quote_spanned!(span=> #rt::leading_to(#found, #rt::PhantomData::<Self>));
+        let (taken, forwarded) =
+            (quote!(#rt::PhantomData::<#taken>), forwarding_traits(caller, name));
+        let name = generated(name);
+        let rivals = quote_spanned!(span=> #rt::no_rival!(#receiver, #taken, #name););
+        owner.into_iter().chain(forwarded.is_none().then_some(rivals)).collect()
     });
-    let is_the_traits = forwarded.filter(|_| caller.may_be_in_trait_impl()).map(|traits| {
-        let (own, traits) = (caller.hygiene.local("own"), traits.split(' ').map(|it| format_ident!("{it}")));
-        quote_spanned! {span=>
-            if { use #rt::Lacks as _; #(#rt::implements::#traits::<Self>::IMPLEMENTS)||* } && #rt::is_inherent(#own) {
-                #rt::hidden_method::<()>();
-            }
+    (quote!(#look), receiver)
+}
+
+/// A standard pointer has the methods of these traits too, and they lead to `Self`'s impl.
+fn forwarding_traits(caller: &Caller<'_>, name: &Ident) -> Option<&'static str> {
+    known::forwarding_traits(&syntax::name(name))
+        .filter(|_| caller.may_be_in_trait_impl() || caller.group.home.is_trait_impl())
+}
+
+/// A lone method of such a name may be an inherent one, which the pointer's would not lead to. Only
+/// the running program can tell. `borrowed` refers to the receiver.
+pub fn not_forwarded_elsewhere(
+    caller: &Caller<'_>,
+    name: &Ident,
+    borrowed: &Ident,
+) -> Option<TokenStream> {
+    let traits = forwarding_traits(caller, name).filter(|_| caller.may_be_in_trait_impl())?;
+    let (rt, own) = (&caller.rt, caller.hygiene.local("own"));
+    let traits = traits.split(' ').map(|it| format_ident!("{it}"));
+    Some(quote! {
+        use #rt::Lacks as _;
+        if (#(#rt::implements::#traits::<Self>::IMPLEMENTS)||*)
+            && #rt::is_inherent(#own)
+            && #rt::is_indirect::<Self, _>(&*#borrowed)
+        {
+            #rt::hidden_method::<()>();
         }
-    });
-    (quote!(#is_the_traits #look), receiver)
+    })
 }
 
 /// In the impl of an open trait, proves that `Self::name` is the trait's function, `marked`. A call

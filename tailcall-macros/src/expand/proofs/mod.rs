@@ -9,7 +9,7 @@ mod ordinary;
 pub use locals::{no_borrowed_local, no_guard};
 pub use member::{
     concrete_self, in_free_function, marked_function, no_inherent_rival, no_rival,
-    not_hidden_by_body, pin_generics,
+    not_forwarded_elsewhere, not_hidden_by_body, pin_generics,
 };
 pub use ordinary::{at_block_start, in_place};
 
