@@ -217,3 +217,15 @@ fn a_plain_function_pointer_is_called_where_it_cannot_be_borrowed() {
 
     assert_eq!((call(Some(&Entry(2, |n| n * 3))), call(None)), (6, 2));
 }
+
+#[test]
+fn an_imported_standard_function_is_an_ordinary_call() {
+    use std::path::{PathBuf, absolute};
+
+    #[trampoline]
+    fn resolve(path: &str) -> std::io::Result<PathBuf> {
+        absolute(path)
+    }
+
+    assert!(resolve("file").unwrap().is_absolute());
+}

@@ -159,7 +159,7 @@ impl<'t, K, R> Chain<'t, K, R> {
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn jump<C: Pending<'t, R>>(self, call: C) -> Done {
         if const { size_of::<C>() > PARKING_BYTES } {
-            self.park_large(call);
+            self.park_large(&mut Some(call));
         } else if self.header().budget.spend() {
             return call.run(Chain::at(self.header));
         } else {
@@ -173,14 +173,15 @@ impl<'t, K, R> Chain<'t, K, R> {
     /// A large call always goes back to a driver, so that its copies do not pile up on the stack.
     /// If it does not fit, a nested driver has room for two, so that these nest logarithmically.
     #[inline(never)]
-    fn park_large<C: Pending<'t, R>>(self, call: C) {
+    fn park_large<C: Pending<'t, R>>(self, call: &mut Option<C>) {
         let parked = &self.header().parked;
+        // SAFETY: the call fits by then, and outlives `'t`.
+        let mut park = || unsafe { parked.put_from(call, release::<C, R, false>) };
         if parked.fits::<C>() {
-            // SAFETY: the call fits, and outlives `'t`.
-            unsafe { parked.put(call, release::<C, R, false>) }
+            park();
         } else {
             parked.enlarged::<[C; 2]>(|| {
-                self.park_large(call);
+                park();
                 self.drain();
             });
         }

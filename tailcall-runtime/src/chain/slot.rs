@@ -84,6 +84,22 @@ impl Slot {
         self.occupant.set(Some(release));
     }
 
+    /// [`Self::put`] for a large call, of which each move would be one more copy in a debug build.
+    ///
+    /// # Safety
+    ///
+    /// As there.
+    pub(crate) unsafe fn put_from<T>(&self, call: &mut Option<T>, release: Release) {
+        let Some(source) = call else { return };
+        // SAFETY: the buffer is live, apart from the call, and large enough. The original is
+        // overwritten without being dropped, so the slot alone owns the call.
+        unsafe {
+            self.bytes.get().copy_from_nonoverlapping((&raw const *source).cast(), size_of::<T>());
+            core::ptr::write(call, None);
+        }
+        self.occupant.set(Some(release));
+    }
+
     /// Makes the call in `chain`, or drops it. An empty slot does nothing.
     ///
     /// # Safety

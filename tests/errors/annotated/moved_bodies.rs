@@ -23,3 +23,20 @@ mod redefines {
 }
 
 fn main() {}
+
+#[trampoline]
+mod partly_unsafe {
+    pub fn check(n: u8) {
+        if n > 0 {
+            unsafe { trust(n - 1) }
+        }
+    }
+
+    unsafe fn trust(n: u8) {
+        check(n);
+    }
+
+    pub fn forge() {
+        let _ = __TailcallNext_check::Member1(tailcall_runtime::internal::Vouched::new()); //~ call to unsafe function
+    }
+}

@@ -1,19 +1,18 @@
 //! The one walk over a body.
 
-use super::body::{Body, Hole, Invocation, Site};
-use super::known;
+mod macros;
+
+use super::body::{Body, Hole, Site};
 use super::position::{self, Position};
 use super::resolve::{Kind, Resolver, Target};
 use super::scope::Scope;
-use super::std_macros::{Arguments, Matches};
 use crate::diagnostics::Work;
 use crate::model::{Call, Callee, Function, Group, Marker, syntax};
-use quote::{ToTokens, quote};
-use std::collections::BTreeSet;
+use quote::ToTokens;
 use std::mem::{replace, take};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Block, Expr, Item, Lifetime, Macro, Pat, Stmt};
+use syn::{BinOp, Block, Expr, Item, Lifetime, Pat, Stmt};
 
 pub fn walk(group: &Group, resolver: &Resolver<'_>, function: &Function, mut scope: Scope) -> Body {
     let Some(mut block) = function.body.clone() else { return Body::default() };
@@ -315,71 +314,6 @@ impl Walker<'_> {
         };
         let (scope, block) = (self.scope.clone(), self.block);
         self.body.sites.push(Site { expr, target, position, marker, is_operand, scope, block });
-    }
-
-    fn invocation(&mut self, invocation: &mut Macro, position: Position) {
-        let name = syntax::name(syntax::last_ident(&invocation.path));
-        let is_read = match Marker::of(invocation) {
-            Some(marker) if self.marked(invocation, marker, position) => return,
-            None if name == "tail_fn" => return self.function_value(invocation),
-            None if name == "matches" => self.matches(invocation),
-            None if known::EXPRESSION_MACROS.contains(&name.as_str()) => {
-                self.macro_arguments(invocation, &name)
-            }
-            _ => known::INERT_MACROS.contains(&name.as_str()),
-        };
-        let unread = (!is_read).then(|| invocation.tokens.clone());
-        self.scope.doubt(unread.clone().unwrap_or_default());
-        let (is_last, scope) = (position.is_tail(), self.scope.clone());
-        self.body.macros.push(Invocation { name, unread, is_last, scope });
-    }
-
-    /// The marker stays around the hole, so that its import is still used.
-    fn marked(&mut self, invocation: &mut Macro, marker: Marker, position: Position) -> bool {
-        let Some(mut call) =
-            invocation.parse_body::<Expr>().ok().filter(|call| Call::of(call).is_some())
-        else {
-            return false;
-        };
-        self.call(&mut call, position, Some(marker));
-        invocation.tokens = quote!(@ #call);
-        true
-    }
-
-    fn function_value(&mut self, invocation: &mut Macro) {
-        let mut named = BTreeSet::new();
-        syntax::for_each_ident(invocation.tokens.clone(), &mut |ident| {
-            named
-                .extend(self.resolver.member(ident).filter(|_| self.scope.lookup(ident).is_none()));
-        });
-        let (hole, contents) =
-            (Hole::FunctionValue(self.body.function_values.len()), &invocation.tokens);
-        let hole = hole.at(invocation.bang_token.span);
-        invocation.tokens = quote!(#hole #contents);
-        self.body.function_values.push(named);
-        self.holes += 1;
-    }
-
-    fn macro_arguments(&mut self, invocation: &mut Macro, name: &str) -> bool {
-        let Ok(mut arguments) = invocation.parse_body::<Arguments>() else { return false };
-        let holes = self.holes;
-        arguments.values().for_each(|argument| self.borrowed(argument, Work::Macro));
-        if self.holes > holes {
-            invocation.tokens =
-                arguments.replacing(name, &invocation.tokens, invocation.delimiter.span().join());
-        }
-        true
-    }
-
-    fn matches(&mut self, invocation: &mut Macro) -> bool {
-        let Ok(mut test) = invocation.parse_body::<Matches>() else { return false };
-        let holes = self.holes;
-        self.borrowed(&mut test.value, Work::Macro);
-        self.branch(|this| this.guarded(&mut test.pattern));
-        if self.holes > holes {
-            invocation.tokens = test.into_token_stream();
-        }
-        true
     }
 
     /// Code that may not run, with its own bindings. Returns the scope at its end.
