@@ -30,30 +30,26 @@ impl<'a> Lookup<'a> {
         Self { rt, function, origin, name, span: near(name.span()) }
     }
 
-    /// The function's step as a `Value`, which is an error unless `found` is the open function beside it.
-    pub fn step(&self, found: &TokenStream) -> TokenStream {
+    /// The function that `written` names, and its step. It is an error unless that function is open.
+    pub fn with_step(&self, written: &TokenStream) -> TokenStream {
         let Self { rt, function, span, .. } = *self;
         let turbofish = function.path.segments.last().map(|last| &last.arguments);
-        let step = |holder| {
-            // As a constant, it adds no function to those that rustc recurses through on a long chain.
-            let getter =
-                quote_spanned!(span=> <#holder as #rt::companion::Holder>::VALUE.step #turbofish);
-            let [step, evidence, kind] = ["step", "evidence", "kind"].map(|it| local_at(it, span));
+        let [found, step, evidence] = ["found", "step", "evidence"].map(|it| local_at(it, span));
+        let pair = |holder| {
             quote_spanned! {span=>
-                match const { match #rt::PhantomData { #kind => (#getter(#kind), #kind) } } {
-                    ((#step, #evidence), #kind) => {
-                        if false { #rt::companion::is_the_open_one(#found, #kind, #evidence); }
-                        #step
-                    }
-                }
+                let (#step, #evidence) = <#holder as #rt::companion::Holder>::VALUE.step #turbofish(#found);
+                #rt::companion::is_the_open_one(#evidence);
+                (#found, #step)
             }
         };
-        if syntax::is_bare(function) {
-            self.look_inside(&step(quote_spanned!(span=> Open_)))
+        let pair = if syntax::is_bare(function) {
+            self.look_inside(&pair(quote_spanned!(span=> Open_)))
         } else {
             // Unlike a glob, this adds no error to that of a private callee.
-            self.import(&step(quote_spanned!(span=> __tailcall_callee::Open_)))
-        }
+            self.import(&pair(quote_spanned!(span=> __tailcall_callee::Open_)))
+        };
+        // As a constant, it adds no function to those that rustc recurses through on a long chain.
+        quote_spanned!(span=> const { let #found = #written; #pair })
     }
 
     /// For `code` that names an item of the companion. The item comes through a glob, since an

@@ -2,6 +2,7 @@
 
 use super::body::Lowering;
 use super::chain::{self, step};
+use super::companion::Lookup;
 use super::names::{self, Runtime, generated, local};
 use crate::calls::{Kind, Scope};
 use crate::diagnostics;
@@ -83,21 +84,20 @@ pub fn function_value(input: TokenStream) -> TokenStream {
 }
 
 fn open_function(runtime: &Path, path: &ExprPath) -> TokenStream {
-    let rt = Runtime(runtime).at(syntax::last_ident(&path.path).span());
-    let (kind, found) = (Kind::of(Callee::Path(path), |_| Kind::Function), local("found"));
-    let step = chain::pointer_to(&rt, kind, path, &quote!(#found), &Scope::default());
+    if Kind::of(Callee::Path(path), |_| Kind::Function) == Kind::Associated {
+        let step = chain::associated_step(path);
+        return quote!((#step.0));
+    }
+    let name = syntax::last_ident(&path.path);
     // Inside a user's macro, a bare name may still find a decoy.
-    let path = if syntax::is_bare(path) {
-        let name = syntax::last_ident(&path.path);
+    let written = if syntax::is_bare(path) {
         send(runtime, &quote!(non_tail #name #path))
     } else {
         quote!(#path)
     };
-    if kind == Kind::Associated {
-        quote!((#step.0))
-    } else {
-        quote!((match #path { #found => (#step).0 }))
-    }
+    let both =
+        Lookup::new(&Runtime(runtime).at(name.span()), path, &Scope::default()).with_step(&written);
+    quote!(((#both).1.0))
 }
 
 /// A closure is a lone open function whose step is a closure, and so takes its signature from

@@ -2,7 +2,7 @@
 //!
 //! Modules and functions have separate names, so `use` of a function brings its companion along.
 
-use core::marker::{PhantomData, PhantomPinned};
+use core::marker::PhantomPinned;
 
 /// The type in a companion that holds the step.
 pub trait Holder {
@@ -14,12 +14,12 @@ pub trait Holder {
 ///
 /// No signature can name a function's type, so the companion returns this as an `impl Copy`.
 /// Auto traits show through that, and this is `Unpin` only if the two are one function.
-pub struct Both<Open, Found>(Open, PhantomData<Found>, PhantomPinned);
+pub struct Both<Open, Found>(Open, Found, PhantomPinned);
 
 impl<F> Unpin for Both<F, F> {}
 
 /// Pairs the two.
-pub const fn both<Open, Found>(open: Open, found: PhantomData<Found>) -> Both<Open, Found> {
+pub const fn both<Open, Found>(open: Open, found: Found) -> Both<Open, Found> {
     Both(open, found, PhantomPinned)
 }
 
@@ -43,13 +43,8 @@ impl<Open: Copy, Found: Copy> Clone for Both<Open, Found> {
 
 impl<Open: Copy, Found: Copy> Copy for Both<Open, Found> {}
 
-/// Never called: accepts the evidence that was asked for about the type of `_found`.
-pub const fn is_the_open_one<Found: Copy>(
-    _found: Found,
-    _: PhantomData<Found>,
-    _: impl IsTheOpenOne,
-) {
-}
+/// Accepts the evidence.
+pub const fn is_the_open_one(_: impl IsTheOpenOne) {}
 
 /// Whether the last name in a module's path starts with a capital.
 pub const fn is_capitalised(path: &str) -> bool {

@@ -53,7 +53,7 @@ fn a_capture(text: String) -> Box<Then> {
 
 fn an_argument_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
-    cx.jump(length::Open_.step(PhantomData::<()>).0.open().with(&text)); //~ does not live long enough
+    cx.jump(length::Open_.step(length).0.open().with(&text)); //~ does not live long enough
 }
 
 fn a_closure_by_hand<'t>(cx: Cx<'t, 't, usize>) {
@@ -68,7 +68,7 @@ fn a_value_by_hand<'t>(cx: Cx<'t, 't, usize>, then: std::rc::Rc<Then>) {
 
 fn an_exit_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
-    let call = length::Open_.step(PhantomData::<()>).0.open().with(&text); //~ does not live long enough
+    let call = length::Open_.step(length).0.open().with(&text); //~ does not live long enough
     MacroExit::new(&mut MaybeUninit::<[u8; 64]>::uninit()).hold(cx, call);
 }
 

@@ -128,7 +128,7 @@ const UNMARKED: Step = tail_fn!(plain); //~ not open
 const CLOSURE: Step = tail_fn!(|n| 1 + callee(n)); //~ from one open function to another
 
 fn captures(then: Step) -> Box<Shared> {
-    Box::new(tail_fn!(move |n| then(n))) //~ captured function value with `tail!(..)` //~ takes 2 arguments //~ mismatched types
+    Box::new(tail_fn!(move |n| then(n))) //~ captured function value with `tail!(..)` //~ non-constant value
 }
 
 fn main() {}

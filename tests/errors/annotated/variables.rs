@@ -37,8 +37,8 @@ type Then = dyn FnOnce(u64) -> u64;
 
 fn captured(open: fn(u64) -> u64) -> [Box<Then>; 2] {
     [
-        Box::new(tail_fn!(move |n| open(n))), //~ it hides a `#[trampoline]` function
-        Box::new(tail_fn!(open)), //~ it hides a `#[trampoline]` function
+        Box::new(tail_fn!(move |n| open(n))), //~ non-constant value
+        Box::new(tail_fn!(open)), //~ non-constant value
     ]
 }
 

@@ -20,7 +20,7 @@ pub mod step;
 mod surroundings;
 
 pub use exit::Exits;
-pub use pending::{Pending, pointer_to};
+pub use pending::{Pending, associated_step};
 pub use surroundings::{
     beside_impl, leaf, left_closed, open_function, trait_defaults, trait_markers,
 };

@@ -3,14 +3,14 @@
 //! ```text
 //! g(x)
 //!
-//! let found = g;
-//! let call = g::Open_::step(found).open().with(x);
+//! let (found, step) = const { (g, g::Open_.step(g)) };
+//! let call = step.open().with(x);
 //! if false { found(call.1.0) } else { /* leave with `call` */ }
 //! ```
 
 use super::exit::{self, Exits};
 use super::method::{self, Operands};
-use crate::calls::{Kind, Scope, Site, known};
+use crate::calls::{Kind, Site, known};
 use crate::expand::caller::{Caller, Departure};
 use crate::expand::companion::Lookup;
 use crate::expand::names::{self, generated, local, local_at, near};
@@ -51,15 +51,21 @@ impl Pending<'_> {
             }
             (_, Callee::Value(callee)) => (value(&operands, call, callee), None),
             (Kind::Function | Kind::Associated, Callee::Path(path)) => {
-                let (found, args) = (local_at("found", span), call.args);
-                let step = pointer_to(&rt, self.kind, path, &quote!(#found), &self.site.scope);
+                let ([found, step], args) =
+                    (["found", "step"].map(|it| local_at(it, span)), call.args);
                 let written = self.bypass.clone().unwrap_or_else(|| path.to_token_stream());
+                let both = if self.kind == Kind::Function {
+                    Lookup::new(&rt, path, &self.site.scope).with_step(&written)
+                } else {
+                    let step = associated_step(path);
+                    quote!((#written, #step))
+                };
                 let values = names::fields(&quote!(#pending.1), args.len())
                     .into_iter()
                     .map(|it| names::respan_at(it, span));
                 let prepare = quote_spanned! {span=>
-                    let #found = #written;
-                    let #pending = (#step).open().with(#args);
+                    let (#found, #step) = #both;
+                    let #pending = #step.open().with(#args);
                 };
                 (prepare, Some(quote_spanned!(span=> #found(#(#values),*))))
             }
@@ -93,24 +99,12 @@ impl Pending<'_> {
     }
 }
 
-/// The step of the open function at `path`, as a function pointer. `found` is that function.
-pub fn pointer_to(
-    rt: &TokenStream,
-    kind: Kind,
-    path: &ExprPath,
-    found: &TokenStream,
-    scope: &Scope,
-) -> TokenStream {
-    if kind != Kind::Associated {
-        return Lookup::new(rt, path, scope).step(found);
-    }
-    let (mut path, span) = (path.clone(), near(syntax::last_ident(&path.path).span()));
-    path.path
-        .segments
-        .iter_mut()
-        .next_back()
-        .into_iter()
-        .for_each(|last| last.ident = names::pointer(&last.ident));
+/// The step of `Type::function`, which a hidden function beside it returns.
+pub fn associated_step(path: &ExprPath) -> TokenStream {
+    let (mut path, last) = (path.clone(), path.path.segments.len() - 1);
+    let name = &mut path.path.segments[last].ident;
+    *name = names::pointer(name);
+    let span = name.span();
     quote_spanned!(span=> #path())
 }
 

@@ -70,7 +70,7 @@ pub fn define(group: &Group, function: &Function) -> TokenStream {
         });
         let copy = quote!(impl #rt::core::marker::Copy);
         quote! {
-            const fn step #early(self, #found: #rt::PhantomData<#copy>) -> (#pointer, #copy) #bounds {
+            const fn step #early(self, #found: #copy) -> (#pointer, #copy) #bounds {
                 let #own = #path;
                 #pin
                 (#step, #rt::companion::both(#own, #found))
