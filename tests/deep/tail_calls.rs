@@ -67,7 +67,10 @@ fn in_either_order_and_in_a_marked_block() {
         [deep_first, deep_second, open_first, open_second, block::member, block::Group::eval];
     for function in functions {
         on_a_small_stack(|| {
-            assert!(stack_used(|| function(0, DEEP)) < 32 << 10);
+            // The first call on a thread takes more, to find out where its stack is.
+            let [_, short, long] =
+                [1_000, 1_000, DEEP].map(|calls| stack_used(|| function(0, calls)));
+            assert_eq!(short, long);
             assert_eq!(function(20_000, 2), 20_000);
         });
     }
