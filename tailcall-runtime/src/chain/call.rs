@@ -80,13 +80,14 @@ where
     }
 }
 
-/// The call of an exit that turned out to be an ordinary call.
-pub enum NoCall {}
+/// The call of an exit that turned out to be an ordinary call. None is ever made, but an empty type
+/// would draw a warning from some compilers.
+pub struct NoCall(());
 
 #[diagnostic::do_not_recommend]
 impl<'t, R> Pending<'t, R> for NoCall {
     fn run(self, _: Cx<'t, 't, R>) -> Done {
-        match self {}
+        crate::proofs::unreachable()
     }
 }
 
