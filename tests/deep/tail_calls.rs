@@ -1,14 +1,26 @@
 //! Beside the other two attributes, tail calls stay jumps and the other calls cannot overflow.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use tailcall_runtime::{deep_recursive, non_tail, tail_recursive, trampoline};
-use tailcall_tests::{DEEP, gauge, on_a_small_stack, stack_used};
+use tailcall_tests::{DEEP, on_a_small_stack};
+
+thread_local! {
+    static FRAMES: RefCell<BTreeSet<usize>> = const { RefCell::new(BTreeSet::new()) };
+}
+
+/// Counts the places that calls run at. A distance would mean nothing between two segments.
+fn note_frame() {
+    let local = 0_u8;
+    FRAMES.with_borrow_mut(|frames| frames.insert(std::hint::black_box(&raw const local).addr()));
+}
 
 /// Makes `spin` tail calls to `$next`, and then nests `nest` calls to it.
 macro_rules! function {
     ($(#[$attribute:meta])* $name:ident calls $next:ident) => {
         $(#[$attribute])*
         fn $name(nest: u64, spin: u64) -> u64 {
-            gauge();
+            note_frame();
             match (nest, spin) {
                 (0, 0) => 0,
                 (_, 0) => non_tail!($next(nest - 1, 2)) + 1,
@@ -25,11 +37,12 @@ function!(#[trampoline] #[deep_recursive] open_second calls open_first);
 
 #[deep_recursive]
 mod block {
-    use super::{gauge, non_tail, tail_recursive, trampoline};
+    use super::note_frame;
+    use super::{non_tail, tail_recursive, trampoline};
 
     #[tail_recursive]
     pub fn member(nest: u64, spin: u64) -> u64 {
-        gauge();
+        note_frame();
         match (nest, spin) {
             (0, 0) => 0,
             (_, 0) => non_tail!(member(nest - 1, 2)) + 1,
@@ -55,7 +68,7 @@ mod block {
         }
 
         fn apply(nest: u64, spin: u64) -> u64 {
-            gauge();
+            note_frame();
             Self::eval(nest, spin - 1)
         }
     }
@@ -67,10 +80,10 @@ fn in_either_order_and_in_a_marked_block() {
         [deep_first, deep_second, open_first, open_second, block::member, block::Group::eval];
     for function in functions {
         on_a_small_stack(|| {
-            // The first call on a thread takes more, to find out where its stack is.
-            let [_, short, long] =
-                [1_000, 1_000, DEEP].map(|calls| stack_used(|| function(0, calls)));
-            assert_eq!(short, long);
+            function(0, 10_000);
+            let frames = FRAMES.take().len();
+            // Recursion would have 10,000. AddressSanitizer moves a local among some 2,000 places.
+            assert!((1..5_000).contains(&frames), "{frames}");
             assert_eq!(function(20_000, 2), 20_000);
         });
     }
