@@ -30,10 +30,13 @@ pub fn time(workloads: &[Workload], rounds: usize) -> Vec<Timing> {
         forms: workload.forms.iter().map(|(form, _)| (*form, f64::INFINITY)).collect(),
     };
     let mut timings: Vec<Timing> = workloads.iter().map(untimed).collect();
-    for _ in 0..rounds {
+    for round in 0..rounds {
         for (workload, timing) in workloads.iter().zip(&mut timings) {
             let repeats = STEPS_PER_SAMPLE.div_ceil(workload.steps);
-            for ((_, run), (_, best)) in workload.forms.iter().zip(&mut timing.forms) {
+            // Whichever goes first finds the caches cold and the heap's pages given back.
+            for turn in round..round + workload.forms.len() {
+                let form = turn % workload.forms.len();
+                let (run, best) = (&workload.forms[form].1, &mut timing.forms[form].1);
                 let start = Instant::now();
                 (0..repeats).for_each(|_| _ = black_box(run()));
                 *best = best
