@@ -269,3 +269,22 @@ fn a_required_method_may_return_self_or_come_from_a_macro() {
 
     assert_eq!(u8::of(42).digits().collect::<Vec<_>>(), [4, 2]);
 }
+
+#[test]
+fn a_blanket_impl_may_have_a_name_that_its_bound_has_too() {
+    #[trampoline(open)]
+    trait Handler {
+        fn call(&self) -> u8;
+    }
+    #[trampoline(open)]
+    impl<F: Fn() -> u8> Handler for F {
+        fn call(&self) -> u8 {
+            tailcall_runtime::non_tail!(self())
+        }
+    }
+    #[trampoline]
+    fn handle(handler: &dyn Handler) -> u8 {
+        tail!(handler.call())
+    }
+    assert_eq!(handle(&|| 7), 7);
+}

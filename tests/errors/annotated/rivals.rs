@@ -73,3 +73,23 @@ fn own_index(bases: &mut std::collections::VecDeque<Base>) {
 }
 
 fn main() {}
+
+#[trampoline(open)]
+trait Weigh {
+    fn weight(&self) -> u8;
+}
+
+struct Parcel<T>(T);
+
+impl Parcel<u8> {
+    fn weight(&self) -> u8 {
+        self.0
+    }
+}
+
+#[trampoline(open)]
+impl<T> Weigh for Parcel<T> {
+    fn weight(&self) -> u8 { //~ an inherent function hides
+        0
+    }
+}

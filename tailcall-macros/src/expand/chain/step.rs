@@ -145,7 +145,7 @@ pub fn define(
         let (marked, name) =
             (proofs::marked_function(group, function, &own, values), function.ident());
         let proof = proofs::no_inherent_rival(
-            &rt,
+            group,
             &quote!(#own),
             &generated(&quote!(#name #turbofish)),
             name.span(),

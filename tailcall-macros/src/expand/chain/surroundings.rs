@@ -126,9 +126,10 @@ pub fn trait_markers(group: &Group) -> Option<TokenStream> {
         _ if is_trait => quote!(;),
         Some(_) => quote!({}),
         None => {
-            let (rt, path) = (Runtime(&group.runtime), generated(trait_path));
+            let path = generated(trait_path);
             let marked = quote!(<Self as #path>::$name);
-            let proof = proofs::no_inherent_rival(&rt, &marked, &quote!($name), trait_path.span());
+            let proof =
+                proofs::no_inherent_rival(group, &marked, &quote!($name), trait_path.span());
             for_each_default(group, trait_path, &proof, &quote!())
         }
     };

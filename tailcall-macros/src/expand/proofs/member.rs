@@ -113,16 +113,29 @@ pub fn not_forwarded_elsewhere(
     })
 }
 
-/// In the impl of an open trait, proves that `Self::name` is the trait's function, `marked`. A call
-/// site that found an inherent one would still find the trait's step.
+/// In the impl of an open trait, proves that the type's `name` is the trait's function, `marked`. A
+/// call site that found an inherent one would still find the trait's step.
 pub fn no_inherent_rival(
-    rt: &Runtime<'_>,
+    group: &Group,
     marked: &TokenStream,
     name: &TokenStream,
     span: Span,
 ) -> TokenStream {
-    let rt = rt.at(span);
-    quote_spanned!(near(span)=> #rt::no_inherent_rival!(#marked, Self::#name);)
+    let Home::Impl(header) = &group.home else { return TokenStream::new() };
+    let is_parameter = |name| generic_idents(&header.generics).contains(&name);
+    let ty = match types::peel(&header.self_ty) {
+        // A type parameter has no functions of its own, and the types that it stands for are unknown.
+        syn::Type::Path(named) if named.path.get_ident().is_some_and(is_parameter) => {
+            return TokenStream::new();
+        }
+        // With its arguments left out, it also finds a function that only some instances have.
+        syn::Type::Path(named) if named.qself.is_none() => {
+            generated(&syntax::without_arguments(&named.path))
+        }
+        _ => quote_spanned!(near(span)=> Self),
+    };
+    let rt = Runtime(&group.runtime).at(span);
+    quote_spanned!(near(span)=> #rt::no_inherent_rival!(#marked, #ty::#name);)
 }
 
 /// `Self` as an item beside the impl can name it, unless it has a type or const parameter.
