@@ -243,3 +243,31 @@ fn a_value_that_changes_needs_its_mut_and_one_that_cannot_may_be_read_by_its_arg
     assert_eq!(call(measure(1), None), 2);
     assert_eq!(call(measure(1), Some(measure(0))), size_of::<usize>());
 }
+
+#[test]
+fn a_place_behind_a_users_deref_is_reached_once() {
+    #[trampoline]
+    type Plain = fn(u32) -> u32;
+    #[trampoline]
+    type Boxed = Box<dyn Fn(u32) -> u32>;
+    struct Fields {
+        plain: Plain,
+        boxed: Boxed,
+    }
+    struct Counted(Fields, std::cell::Cell<u32>);
+    impl std::ops::Deref for Counted {
+        type Target = Fields;
+        fn deref(&self) -> &Fields {
+            self.1.set(self.1.get() + 1);
+            &self.0
+        }
+    }
+    #[trampoline]
+    fn call(counted: &Counted, is_plain: bool) -> u32 {
+        if is_plain { tail!((counted.plain)(1_u32.pow(2))) } else { tail!((counted.boxed)(2)) }
+    }
+
+    let fields = Fields { plain: tail_fn!(|n| n), boxed: Box::new(tail_fn!(|n| n)) };
+    let counted = Counted(fields, 0.into());
+    assert_eq!((call(&counted, true), call(&counted, false), counted.1.get()), (1, 2, 2));
+}

@@ -4,6 +4,8 @@
 
 use super::call::{Callee, Closure, Step};
 use super::driver::{Cx, Done};
+use crate::proofs::No;
+use core::marker::PhantomData;
 use core::ops::Deref;
 
 /// An index that a closure captures by move, even if it is `Copy`.
@@ -45,21 +47,12 @@ impl<F: Copy> Place<'_, F> {
     pub fn copy_or_borrow(self) -> F {
         *self.0
     }
-
-    /// The copy, for [`Copied::or`].
-    #[inline(always)]
-    pub fn try_copy(self) -> Copied<F> {
-        Copied(*self.0)
-    }
 }
 
 /// What a [`Place`] does with a value that is not `Copy`.
 pub trait PlaceFallback<'a, F: ?Sized> {
     /// A reference to the value.
     fn copy_or_borrow(self) -> &'a F;
-
-    /// Nothing, which ends the borrow.
-    fn try_copy(self) -> NotCopied;
 }
 
 impl<'a, F: ?Sized> PlaceFallback<'a, F> for Place<'a, F> {
@@ -67,12 +60,51 @@ impl<'a, F: ?Sized> PlaceFallback<'a, F> for Place<'a, F> {
     fn copy_or_borrow(self) -> &'a F {
         self.0
     }
+}
 
+/// A function value in a place that has not been reached yet, since that may run a user's `Deref`.
+pub struct Unreached<F: ?Sized, Reach>(Reach, PhantomData<F>);
+
+/// The place that `reach` borrows.
+#[inline(always)]
+pub fn unreached<'a, F: ?Sized + 'a, Reach: FnOnce() -> &'a F>(
+    reach: Reach,
+) -> Unreached<F, Reach> {
+    Unreached(reach, PhantomData)
+}
+
+impl<F: Copy, Reach> Unreached<F, Reach> {
+    /// The copy, for [`Copied::or`].
+    #[inline(always)]
+    pub fn try_copy<'a>(self) -> Copied<F>
+    where
+        F: 'a,
+        Reach: FnOnce() -> &'a F,
+    {
+        Copied(*self.0())
+    }
+
+    /// It is reached at once, so there is nothing to prove.
+    pub fn if_called_in_place<Verdict>(self, _: Verdict) -> No {
+        0
+    }
+}
+
+/// What an [`Unreached`] does with a value that is not `Copy`.
+pub trait UnreachedFallback: Sized {
+    /// Nothing, which ends the borrow.
     #[inline(always)]
     fn try_copy(self) -> NotCopied {
         NotCopied
     }
+
+    /// The verdict on reaching it late.
+    fn if_called_in_place<Verdict>(self, verdict: Verdict) -> Verdict {
+        verdict
+    }
 }
+
+impl<F: ?Sized, Reach> UnreachedFallback for Unreached<F, Reach> {}
 
 /// A function value that was copied out of its place.
 pub struct Copied<F>(F);

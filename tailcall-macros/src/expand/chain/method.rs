@@ -18,6 +18,7 @@ use crate::expand::{paths, proofs};
 use crate::model::{Call, Function, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use std::convert::identity;
 use syn::Expr;
 
 /// Where a call's operands stand.
@@ -154,19 +155,28 @@ impl Operands<'_> {
                 if let Expr::Index(syn::ExprIndex { expr, index, .. }) = part {
                     live = quote_spanned!(span=> #rt::IndexedAsSlice::check_bounds(&#expr, &#index); #live);
                 } else if let Some(base) = syntax::base_of(part) {
-                    dead.extend(self.no_own_deref(base));
+                    dead.extend(self.no_own_deref(base, identity));
                 }
             }
         }
         quote_spanned!(span=> if false { #dead loop {} } #live)
     }
 
-    /// Proves that only standard pointers stand between `place` and what it leads to.
-    pub fn no_own_deref(&self, place: &impl ToTokens) -> TokenStream {
+    /// Proves that only standard pointers stand between `place` and what it leads to. `excuse`
+    /// may overrule the verdict.
+    pub fn no_own_deref(
+        &self,
+        place: &impl ToTokens,
+        excuse: impl Fn(TokenStream) -> TokenStream,
+    ) -> TokenStream {
         let (rt, span) = (&self.rt, self.span);
         let target = quote_spanned!(span=> #rt::first_level(&#place).past_pointer().past_pointer().past_pointer());
-        let demand =
-            proofs::demand(rt, "NoOwnDeref", &quote_spanned!(span=> #target.dereferences()), span);
+        let demand = proofs::demand(
+            rt,
+            "NoOwnDeref",
+            &excuse(quote_spanned!(span=> #target.dereferences())),
+            span,
+        );
         quote_spanned!(span=> { use #rt::LastLevel as _; #demand; })
     }
 

@@ -18,6 +18,7 @@ use crate::expand::proofs;
 use crate::model::{Call, Callee, Function, syntax, with_callee};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
+use std::convert::identity;
 use syn::{Expr, ExprPath};
 
 pub struct Pending<'a> {
@@ -124,12 +125,18 @@ fn value(operands: &Operands<'_>, call: Call<'_>, value: &Expr) -> TokenStream {
         Some(_) if is_pure => {
             let parameters = method::closure_parameters(args.len());
             let in_place = quote_spanned!(span=> |#parameters| (#value)(#parameters));
-            quote_spanned!(span=> #rt::Place(&#value).try_copy().or(#arity::closure(#in_place)))
+            let place = quote_spanned!(span=> #rt::unreached(#[inline(always)] || &#value));
+            let unless_copied =
+                |verdict| quote_spanned!(span=> #place.if_called_in_place(#verdict));
+            let parts = syntax::projections(value).filter(|_| !method::only_read(&args));
+            let proofs = parts.map(|part| operands.no_own_deref(part, unless_copied));
+            quote_spanned!(span=> { if false { #(#proofs)* } #place.try_copy().or(#arity::closure(#in_place)) })
         }
         Some(_) => quote_spanned!(span=> #rt::Place(&#value).copy_or_borrow()),
     };
     // A pointer to the value is followed late, as a method's receiver is.
-    let (found, proof) = (local_at("found", span), operands.no_own_deref(&local_at("found", span)));
+    let (found, proof) =
+        (local_at("found", span), operands.no_own_deref(&local_at("found", span), identity));
     let taken = if method::only_read(&args) {
         taken
     } else {
@@ -149,7 +156,7 @@ fn value(operands: &Operands<'_>, call: Call<'_>, value: &Expr) -> TokenStream {
     let uses_mut =
         binding.filter(|it| it.is_mutable()).map(|_| quote_spanned!(span=> let _ = &mut #value;));
     quote_spanned! {span=>
-        use #rt::{ClosureFallback as _, NotPointer as _, PlaceFallback as _, VariableFallback as _};
+        use #rt::{ClosureFallback as _, NotPointer as _, PlaceFallback as _, UnreachedFallback as _, VariableFallback as _};
         #uses_mut
         let #pending = #made;
     }
