@@ -16,8 +16,9 @@
 //! # The guarantee
 //!
 //! A marked function keeps its signature and computes what it computes unmarked. Under
-//! `#[tail_recursive]` and `#[trampoline]`, its tail calls use bounded stack in every build profile,
-//! and never allocate. Recursion that those can see and cannot guarantee is a compile error:
+//! `#[tail_recursive]` and `#[trampoline]`, its tail calls use bounded stack in every build
+//! profile, and never allocate. Recursion that those can see and cannot guarantee is a compile
+//! error:
 //!
 //! ```compile_fail
 //! #[tailcall_runtime::tail_recursive]
@@ -52,9 +53,9 @@
 //! 3. The callee runs.
 //!
 //! So an argument cannot borrow from a local, and a lock or span does not cover the callee. A
-//! *guard* is a local whose name starts with one `_` and that may have a destructor, in any pattern:
-//! `let _lock = ..`, or `Ok(_lock) =>`. While one is alive, a tail call is an error. Write [`tail!`]
-//! to confirm that the guard is to go first:
+//! *guard* is a local whose name starts with one `_` and that may have a destructor, in any
+//! pattern: `let _lock = ..`, or `Ok(_lock) =>`. While one is alive, a tail call is an error. Write
+//! [`tail!`] to confirm that the guard is to go first:
 //!
 //! ```
 //! use std::sync::Mutex;

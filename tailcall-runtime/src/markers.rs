@@ -70,8 +70,8 @@ macro_rules! non_tail {
 
 /// Makes a [function value](crate::trampoline#function-values) of an open function or a closure.
 ///
-/// A path may have generic arguments, as in `tail_fn!(push::<1>)`. The value is `unsafe` or `extern`
-/// if the function is, and its alias has to say the same.
+/// A path may have generic arguments, as in `tail_fn!(push::<1>)`. The value is `unsafe` or
+/// `extern` if the function is, and its alias has to say the same.
 ///
 /// A closure captures as any closure does, and its body follows the rules of an
 /// [open function](crate::trampoline#open-functions). It cannot tell a captured name from a

@@ -141,7 +141,8 @@ impl Body {
         self.without_holes(part, |_| false)
     }
 
-    /// The same for code that never runs, where a member's bare name still has to get past its decoy.
+    /// The same for code that never runs, where a member's bare name still has to get past its
+    /// decoy.
     pub fn copy(&self, part: &impl ToTokens) -> TokenStream {
         self.without_holes(part, |site| {
             matches!((site.target, site.marker), (Target::Member(_), Some(Marker::NonTail)))

@@ -83,7 +83,8 @@ struct SelfCalls<'a> {
 }
 
 impl SelfCalls<'_> {
-    /// Reads tokens, so as to see into macros. Where calls `are_jumps`, only `non_tail!` ones count.
+    /// Reads tokens, so as to see into macros. Where calls `are_jumps`, only `non_tail!` ones
+    /// count.
     fn first_on_the_stack(&self, tokens: TokenStream, are_jumps: bool) -> Option<Ident> {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
         tokens.iter().enumerate().find_map(|(index, token)| {

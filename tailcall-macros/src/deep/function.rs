@@ -98,7 +98,9 @@ impl Body<'_> {
             }
         });
         let in_place = self.in_place();
-        quote!(#deep::CheckedFuture::new(async move { #declare_result #capture_self #in_place }).await)
+        quote! {
+            #deep::CheckedFuture::new(async move { #declare_result #capture_self #in_place }).await
+        }
     }
 
     /// The arm drops the temporaries of the last expression before the parameters, in any edition.

@@ -98,7 +98,8 @@ impl<'a> Lowering<'a> {
         quote!(#alias #prologue #code)
     }
 
-    /// Finds out what a lone function's attribute is not told: whether it is in an `impl`, and what kind.
+    /// Finds out what a lone function's attribute is not told: whether it is in an `impl`, and what
+    /// kind.
     fn lone_prologue(&self, inputs: &[TokenStream]) -> TokenStream {
         let (rt, function, own, is_hidden) =
             (&self.rt, self.first(), local("own"), local("is_hidden"));

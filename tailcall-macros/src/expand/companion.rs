@@ -30,14 +30,16 @@ impl<'a> Lookup<'a> {
         Self { rt, function, origin, name, span: near(name.span()) }
     }
 
-    /// The function that `written` names, and its step. It is an error unless that function is open.
+    /// The function that `written` names, and its step. It is an error unless that function is
+    /// open.
     pub fn with_step(&self, written: &TokenStream) -> TokenStream {
         let Self { rt, function, span, .. } = *self;
         let turbofish = function.path.segments.last().map(|last| &last.arguments);
         let [found, step, evidence] = ["found", "step", "evidence"].map(|it| local_at(it, span));
         let pair = |holder| {
             quote_spanned! {span=>
-                let (#step, #evidence) = <#holder as #rt::companion::Holder>::VALUE.step #turbofish(#found);
+                let (#step, #evidence) =
+                    <#holder as #rt::companion::Holder>::VALUE.step #turbofish(#found);
                 #rt::companion::is_the_open_one(#evidence);
                 (#found, #step)
             }
@@ -67,7 +69,8 @@ impl<'a> Lookup<'a> {
     pub fn import(&self, code: &TokenStream) -> TokenStream {
         let Self { rt, function, origin, name, span } = *self;
         let (home, source) = match origin {
-            // An item of the body hides an outer function, but would let its companion show through.
+            // An item of the body hides an outer function, but would let its companion show
+            // through.
             Some(Origin::UnmarkedFunction) => (None, quote!(#rt::companion::unmarked)),
             Some(Origin::Import(source)) => (None, generated(source)),
             // An import of `char` would be ambiguous, and one of `self::char` may find nothing.

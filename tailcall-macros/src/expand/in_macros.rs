@@ -44,7 +44,9 @@ pub fn for_module(group: &Group, plan: &Plan) -> TokenStream {
         (group.members.iter().map(Function::ident), group.members.iter().map(signature));
     quote! {
         macro_rules! __tailcall_module {
-            #((#names $is_decoyed:tt $($site:tt)*) => { #rt::expand_tail_site! { $($site)* { $is_decoyed #signatures } } };)*
+            #((#names $is_decoyed:tt $($site:tt)*) => {
+                #rt::expand_tail_site! { $($site)* { $is_decoyed #signatures } }
+            };)*
             ($name:tt $is_decoyed:tt $($site:tt)*) => { #rt::expand_tail_site! { $($site)* {} } };
         }
     }
@@ -69,18 +71,28 @@ impl Context<'_> {
         paths::past_decoy(self.group, self.name(member))
     }
 
-    /// What every member of the unit does with a marker. It is written once, since a loop may be large.
+    /// What every member of the unit does with a marker. It is written once, since a loop may be
+    /// large.
     pub fn for_unit(&self) -> TokenStream {
         if !self.has_macros() {
             return TokenStream::new();
         }
         let (rt, unit) = (Runtime(&self.group.runtime), self.unit);
-        let members = unit.members.iter().filter(|_| !matches!(self.group.home, Home::Closure)).map(|&member| {
+        let note = self.plan.needs_macro_jump.then(|| proofs::macro_jumped(&rt));
+        let rule = |&member: &usize| {
             let layout = self.layout.filter(|layout| layout.plan.macro_targets.contains(&member));
-            let (destination, note) = (layout.map(|it| it.destination(member)), self.plan.needs_macro_jump.then(|| proofs::macro_jumped(&rt)));
-            let (name, is_decoyed, signature) = (self.name(member), unit.decoys.contains(&member), signature(&self.group.members[member]));
-            quote!((tail #name $($site:tt)*) => {{ #note #rt::expand_tail_site! { $($site)* { #is_decoyed #signature #destination } } }};)
-        });
+            let destination = layout.map(|layout| layout.destination(member));
+            let (name, is_decoyed) = (self.name(member), unit.decoys.contains(&member));
+            let signature = signature(&self.group.members[member]);
+            quote! {
+                (tail #name $($site:tt)*) => {{
+                    #note
+                    #rt::expand_tail_site! { $($site)* { #is_decoyed #signature #destination } }
+                }};
+            }
+        };
+        let has_names = !matches!(self.group.home, Home::Closure);
+        let members = unit.members.iter().filter(|_| has_names).map(rule);
         let decoys: Vec<_> = unit.decoys.iter().map(|&member| self.name(member)).collect();
         let real = unit.decoys.iter().map(|&member| self.past_decoy(member));
         let others = if has_module_macro(self.group, self.plan) {

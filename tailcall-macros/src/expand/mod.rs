@@ -2,7 +2,8 @@
 //!
 //! `item` lays out the functions of each unit, `body` fills in the one that holds the user's code,
 //! and `sites` rewrites the calls in it. There are two back ends, which do not know each other:
-//! `loops` for jumps, and `chain` for calls through the runtime. Both take their `proofs` from here.
+//! `loops` for jumps, and `chain` for calls through the runtime. Both take their `proofs` from
+//! here.
 
 mod body;
 mod caller;

@@ -57,7 +57,8 @@ impl Hygiene {
         Self(Span::mixed_site())
     }
 
-    /// Hygiene does not stop a constant or a function from taking a local's name, so the prefix does.
+    /// Hygiene does not stop a constant or a function from taking a local's name, so the prefix
+    /// does.
     pub fn local(self, name: impl Display) -> Ident {
         Ident::new(&format!("__{name}"), self.0)
     }

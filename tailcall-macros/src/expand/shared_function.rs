@@ -156,7 +156,10 @@ fn helper_trait(
     let levels = params::lint_levels(attrs);
     let deep = attrs.iter().find(|it| syntax::ends_with(it.path(), "deep_recursive"));
     (
-        quote!(#import #levels #trait_header { #declaration; } #levels #deep #impl_header { #function }),
+        quote! {
+            #import #levels #trait_header { #declaration; }
+            #levels #deep #impl_header { #function }
+        },
         generated(&used),
     )
 }

@@ -174,5 +174,7 @@ fn depart(caller: &Caller<'_>, site: &Site, call: Call<'_>, departure: Departure
     let borrows = call.args.iter().filter(|_| !caller.function.is_const());
     let borrows = borrows.map(|argument| proofs::no_borrowed_local(caller, &site.scope, argument));
     let attributes = syntax::call_attributes(&site.expr);
-    quote_spanned!(span=> #(#attributes)* { #guards #(#borrows)* #prepare if #condition { #real } else { #leave } })
+    quote_spanned! {span=>
+        #(#attributes)* { #guards #(#borrows)* #prepare if #condition { #real } else { #leave } }
+    }
 }

@@ -1,4 +1,5 @@
-//! Sees through a body that is `Box::pin(async move { .. })`, where no call would be in tail position.
+//! Sees through a body that is `Box::pin(async move { .. })`, where no call would be in tail
+//! position.
 //!
 //! Users write that by hand, and `#[async_trait]` turns `async fn f(&self) -> T { body }` into it:
 //!

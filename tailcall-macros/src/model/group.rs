@@ -156,7 +156,8 @@ impl Group {
             _ => return Err(diagnostics::wrong_item()),
         };
         let open = options.open || (mark == Mark::Trampoline && home.is_lone());
-        // A boxed future is a result like any other to an open function, and to one that names no member.
+        // A boxed future is a result like any other to an open function, and to one that names no
+        // member.
         let names: HashSet<String> = members.iter().map(Function::name).collect();
         for member in &mut members {
             let mut may_recurse = home.is_lone();

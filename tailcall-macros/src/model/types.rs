@@ -54,7 +54,10 @@ pub fn only_frees_memory(ty: &Type) -> bool {
 fn is_of_plain_data(ty: &Type, containers: &[&str]) -> bool {
     let Type::Path(named) = peel(ty) else { return false };
     let last = &named.path.segments[named.path.segments.len() - 1];
-    let is_plain = |argument: &syn::GenericArgument| matches!(argument, syn::GenericArgument::Type(ty) if has_no_destructor(ty));
+    let is_plain = |argument: &syn::GenericArgument| match argument {
+        syn::GenericArgument::Type(ty) => has_no_destructor(ty),
+        _ => false,
+    };
     containers.iter().any(|name| last.ident == name)
         && match &last.arguments {
             syn::PathArguments::AngleBracketed(angled) => angled.args.iter().all(is_plain),

@@ -170,7 +170,8 @@ impl Former<'_> {
         let leads_here = self.may_be_called_by.reachable(macro_users.iter().copied());
         let recursing = self.facts.members().filter(|&caller| {
             self.sites(caller).any(|(site, action)| {
-                matches!(action, Action::KeepMember(callee) if site.marker.is_none() && leads_here[callee])
+                site.marker.is_none()
+                    && matches!(action, Action::KeepMember(callee) if leads_here[callee])
             })
         });
         let refused = self.cycles.calls.reversed().reachable(recursing);

@@ -135,7 +135,8 @@ fn names_in(tokens: TokenStream) -> Vec<Ident> {
     names.collect()
 }
 
-/// A loop stands where its last member did, so it must not see a macro that an earlier one could not.
+/// A loop stands where its last member did, so it must not see a macro that an earlier one could
+/// not.
 pub fn macros_among(facts: &Facts<'_>, members: &[usize]) -> Vec<Error> {
     let definitions = facts.group.items.iter().filter_map(|(above, item)| match item {
         Item::Macro(rules) => Some((*above, rules.ident.as_ref()?, &rules.mac.tokens)),

@@ -38,7 +38,8 @@ pub fn mentions(facts: &Facts<'_>, callers: impl Iterator<Item = usize>) -> Vec<
     found
 }
 
-/// The members whose macros need a loop. An open member has the chain, and a trait's may be overridden.
+/// The members whose macros need a loop. An open member has the chain, and a trait's may be
+/// overridden.
 fn closed_members(facts: &Facts<'_>) -> Vec<usize> {
     let in_trait = matches!(facts.group.home, Home::Trait(_));
     facts.members().filter(|&member| !facts.open[member] && !in_trait).collect()

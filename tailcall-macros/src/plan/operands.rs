@@ -27,8 +27,8 @@ impl Unmoved {
                 && caller
                     .param_type(name)
                     .is_some_and(|own| types::shape(&own) == types::shape(ty));
-            // A later operand could tell that the value has not been moved, by using it or by leaving.
-            // A macro may do either.
+            // A later operand could tell that the value has not been moved, by using it or by
+            // leaving. A macro may do either.
             let could_tell = |later: &&Expr| {
                 let (later, words) =
                     (body.as_written(later), ["return", "break", "continue", "await"]);

@@ -70,7 +70,8 @@ pub fn choose(
         } else if is_self {
             let given = bodies().flat_map(|body| &body.macros).filter_map(|it| it.unread.as_ref());
             let given: String = given.map(ToString::to_string).collect();
-            // The lifetime of `self` is fixed, and one that borrows from another parameter may be shorter.
+            // The lifetime of `self` is fixed, and one that borrows from another parameter may be
+            // shorter.
             let may_shorten = kept < jumps.len()
                 && !types::lifetimes(ty).is_empty()
                 && functions
@@ -89,7 +90,8 @@ pub fn choose(
     let mut stays: Vec<Stay> =
         (0..slots.types.len()).map(|slot| stay(slot).unwrap_or(Stay::Never)).collect();
 
-    // Residents are dropped last, so those whose drop can be seen have to be the first such parameters.
+    // Residents are dropped last, so those whose drop can be seen have to be the first such
+    // parameters.
     let is_seen = |slot: &usize| {
         !types::has_no_destructor(&slots.types[*slot])
             && !types::only_frees_memory(&slots.types[*slot])

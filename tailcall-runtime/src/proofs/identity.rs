@@ -166,7 +166,8 @@ pub fn is_indirect<S: ?Sized, Receiver: ?Sized>(_: &Receiver) -> bool {
     name.strip_prefix("&mut ").or(name.strip_prefix('&')).unwrap_or(name) != type_name::<S>()
 }
 
-/// Stands where a tail call turns out to mean another method, and cannot be made as an ordinary call.
+/// Stands where a tail call turns out to mean another method, and cannot be made as an ordinary
+/// call.
 #[cold]
 #[track_caller]
 pub fn hidden_method<T>() -> T {

@@ -30,7 +30,8 @@ impl<S: ?Sized, Rest, P: Deref<Target: Receiver<S, Rest>> + Pointer> Receiver<S,
 {
 }
 
-/// [`Receiver`] from the other side, so that the compiler waits to be told `Self`, and does not guess it.
+/// [`Receiver`] from the other side, so that the compiler waits to be told `Self`, and does not
+/// guess it.
 pub trait ReachedFrom<P: ?Sized, Path> {}
 
 impl<S: ?Sized, P: ?Sized + Receiver<S, Path>, Path> ReachedFrom<P, Path> for S {}

@@ -28,7 +28,8 @@ macro_rules! rules {
             /// For [`demand`].
             const HOLDS: PhantomData<Self> = PhantomData;
 
-            /// `Self`, by a name that stays unresolved if the rule fails, so no second error follows.
+            /// `Self`, by a name that stays unresolved if the rule fails, so no second error
+            /// follows.
             type Held;
         }
 

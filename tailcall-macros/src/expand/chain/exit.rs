@@ -78,7 +78,8 @@ impl Exits {
             before = quote! {
                 let mut #buffer = #rt::MaybeUninit::<#room>::uninit();
                 let mut #second = #rt::MaybeUninit::<#room>::uninit();
-                let (#alike, #other) = (&#rt::MacroExit::new(&mut #buffer), &#rt::MacroExit::new(&mut #second));
+                let #alike = &#rt::MacroExit::new(&mut #buffer);
+                let #other = &#rt::MacroExit::new(&mut #second);
                 let #guards = (#rt::DropOnPanic(#alike), #rt::DropOnPanic(#other));
             };
             after = quote!(#guards.0.disarm(); #guards.1.disarm(););
@@ -90,14 +91,19 @@ impl Exits {
                 let call = Ident::new("__call", span);
                 quote_spanned!(span=> (#call) => #cx.jump(#call),)
             });
-            // A variable holds the call, and not the block's value, which a panic in a destructor would leak.
+            // A variable holds the call, and not the block's value, which a panic in a destructor
+            // would leak.
             before.extend(quote! {
                 #[repr(u8)]
                 enum __TailcallExit<#(#variants),*> { None, #(#variants(#variants)),* }
                 let mut #taken = __TailcallExit::None;
                 let #exit = &mut #taken;
             });
-            landing = quote!(match #taken { #(__TailcallExit::#variants #jumps)* __TailcallExit::None => #landing });
+            landing = quote! {
+                match #taken {
+                    #(__TailcallExit::#variants #jumps)* __TailcallExit::None => #landing
+                }
+            };
         }
 
         let block = quote!(#left: { if false { break #left; } #code });
@@ -108,9 +114,17 @@ impl Exits {
             .then(|| quote!(if false { return #rt::result_of(#cx); }));
         // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
         let capture = (!matches!(group.home, Home::Closure)).then(|| quote!(move));
-        let run = quote!(#rt::run_body(#cx, #[inline(always)] async #capture { #result_type #block match #rt::Leave.await {} }));
+        let run = quote! {
+            #rt::run_body(#cx, #[inline(always)] async #capture {
+                #result_type #block match #rt::Leave.await {}
+            })
+        };
         let some = quote!(#rt::core::option::Option::Some);
-        quote!(#before let #done = #run; #after if let #some(#done) = #done { return #done; } #landing)
+        quote! {
+            #before let #done = #run;
+            #after if let #some(#done) = #done { return #done; }
+            #landing
+        }
     }
 }
 

@@ -53,7 +53,9 @@ pub fn pending(operands: &Operands<'_>, call: Call<'_>, member: Option<&Function
 
     let (parameters, step) = (closure_parameters(args.len()), names::step(name));
     let capture = syntax::as_ident(&place).map(|_| quote_spanned!(span=> move));
-    let body = quote_spanned!(span=> { #(let #indices = #indices;)* #place.#step #turbofish(#parameters) });
+    let body = quote_spanned! {span=>
+        { #(let #indices = #indices;)* #place.#step #turbofish(#parameters) }
+    };
     let callee =
         quote_spanned!(span=> #arity::closure(#[inline(always)] #capture |#parameters| #body));
     let made = if operands.can_wait(receiver, &args) {
@@ -138,7 +140,8 @@ impl Operands<'_> {
     }
 
     /// Proves that the step belongs to the method that the call finds. The closure reaches the
-    /// receiver late, so if an argument could tell, this also proves that doing so runs no user code.
+    /// receiver late, so if an argument could tell, this also proves that doing so runs no user
+    /// code.
     fn proofs(&self, place: &Expr, name: &Ident, args: &[&Expr]) -> TokenStream {
         let (rt, span, [receiver, level]) =
             (&self.rt, self.span, ["receiver", "level"].map(|name| local_at(name, self.span)));
@@ -153,7 +156,10 @@ impl Operands<'_> {
             dead.extend(quote_spanned!(span=> #rt::is_reached_by_pointers(&#level, #receiver);));
             for part in syntax::projections(place) {
                 if let Expr::Index(syn::ExprIndex { expr, index, .. }) = part {
-                    live = quote_spanned!(span=> #rt::IndexedAsSlice::check_bounds(&#expr, &#index); #live);
+                    live = quote_spanned! {span=>
+                        #rt::IndexedAsSlice::check_bounds(&#expr, &#index);
+                        #live
+                    };
                 } else if let Some(base) = syntax::base_of(part) {
                     dead.extend(self.no_own_deref(base, identity));
                 }
@@ -170,7 +176,9 @@ impl Operands<'_> {
         excuse: impl Fn(TokenStream) -> TokenStream,
     ) -> TokenStream {
         let (rt, span) = (&self.rt, self.span);
-        let target = quote_spanned!(span=> #rt::first_level(&#place).past_pointer().past_pointer().past_pointer());
+        let target = quote_spanned! {span=>
+            #rt::first_level(&#place).past_pointer().past_pointer().past_pointer()
+        };
         let demand = proofs::demand(
             rt,
             "NoOwnDeref",
@@ -194,7 +202,8 @@ impl Operands<'_> {
         })
     }
 
-    /// Supplies `later` with the arguments, which may read `subject` but not change it, and then `callee`.
+    /// Supplies `later` with the arguments, which may read `subject` but not change it, and then
+    /// `callee`.
     pub fn arguments_first(
         &self,
         callee: &TokenStream,

@@ -81,7 +81,9 @@ impl Pending<'_> {
             let leave = exit::leave(caller.hygiene, Some(&variant), alike, &pending, span);
             quote!(if false { let #pending = #rt::unreachable::<#rt::NoCall>(); #leave })
         });
-        let choice = quote_spanned!(span=> __tailcall_callee::__tailcall_choose!({ #open } { #typing #ordinary }));
+        let choice = quote_spanned! {span=>
+            __tailcall_callee::__tailcall_choose!({ #open } { #typing #ordinary })
+        };
         Lookup::new(&rt, path, &self.site.scope).import(&choice)
     }
 
@@ -130,7 +132,9 @@ fn value(operands: &Operands<'_>, call: Call<'_>, value: &Expr) -> TokenStream {
                 |verdict| quote_spanned!(span=> #place.if_called_in_place(#verdict));
             let parts = syntax::projections(value).filter(|_| !method::only_read(&args));
             let proofs = parts.map(|part| operands.no_own_deref(part, unless_copied));
-            quote_spanned!(span=> { if false { #(#proofs)* } #place.try_copy().or(#arity::closure(#in_place)) })
+            quote_spanned! {span=>
+                { if false { #(#proofs)* } #place.try_copy().or(#arity::closure(#in_place)) }
+            }
         }
         Some(_) => quote_spanned!(span=> #rt::Place(&#value).copy_or_borrow()),
     };
@@ -147,7 +151,9 @@ fn value(operands: &Operands<'_>, call: Call<'_>, value: &Expr) -> TokenStream {
     let made = if syntax::as_ident(value).is_some() && operands.can_wait(value, &args) {
         let later = local("later");
         let made = operands.arguments_first(&callee, value, &args);
-        quote_spanned!(span=> { let #later = #arity::later(); if false { #later.to(#callee); loop {} } #made })
+        quote_spanned! {span=>
+            { let #later = #arity::later(); if false { #later.to(#callee); loop {} } #made }
+        }
     } else {
         quote_spanned!(span=> #callee.with(#(#args),*))
     };
@@ -156,7 +162,8 @@ fn value(operands: &Operands<'_>, call: Call<'_>, value: &Expr) -> TokenStream {
     let uses_mut =
         binding.filter(|it| it.is_mutable()).map(|_| quote_spanned!(span=> let _ = &mut #value;));
     quote_spanned! {span=>
-        use #rt::{ClosureFallback as _, NotPointer as _, PlaceFallback as _, UnreachedFallback as _, VariableFallback as _};
+        use #rt::{ClosureFallback as _, NotPointer as _, PlaceFallback as _};
+        use #rt::{UnreachedFallback as _, VariableFallback as _};
         #uses_mut
         let #pending = #made;
     }

@@ -1,4 +1,5 @@
-//! Hands an open function's step to a call site, or a `tail_fn!`, that has only the function's path.
+//! Hands an open function's step to a call site, or a `tail_fn!`, that has only the function's
+//! path.
 
 use super::step::{self, chain_lifetime};
 use crate::expand::names::{self, Runtime, generated, local};

@@ -76,7 +76,8 @@ fn around(group: &Group, function: &Function, step: TokenStream) -> TokenStream 
         rt.at(span),
     );
     let is_capitalised = quote!(#rt::companion::is_capitalised(#rt::core::module_path!()));
-    let check = quote_spanned!(span=> <#here::companion::ThisModule<{ #is_capitalised }> as #here::companion::LowerCase>::HOLDS);
+    let module = quote_spanned!(span=> #here::companion::ThisModule<{ #is_capitalised }>);
+    let check = quote_spanned!(span=> <#module as #here::companion::LowerCase>::HOLDS);
     quote! {
         #companion
         impl #rt::companion::Holder for #name::Open_ { const VALUE: Self = Self; }
@@ -105,8 +106,9 @@ fn question(function: &Function, answer: &TokenStream) -> TokenStream {
 fn answer(group: &Group, function: &Function) -> TokenStream {
     let rt = Runtime(&group.runtime);
     let is_self = |ty: &Type| {
-        types::shape(ty) == "Self"
-            || matches!(&group.home, Home::Impl(header) if types::shape(&header.self_ty) == types::shape(ty))
+        let shape = types::shape(ty);
+        shape == "Self"
+            || matches!(&group.home, Home::Impl(it) if types::shape(&it.self_ty) == shape)
     };
     let Some(receiver) = function.receiver_type() else { return quote!(#rt::NoReceiver) };
     let (how, ty) = match types::as_reference(&receiver) {

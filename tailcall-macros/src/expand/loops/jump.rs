@@ -204,7 +204,8 @@ impl Writer<'_> {
         let (proof, receiver) = proofs::no_rival(self.caller, scope, method, callee);
         let (adjusted, rest) = (local("receiver"), local("rest"));
         let first = match types::as_reference(&declared) {
-            // Traits are out of reach in a `const fn`, and so is every `Deref` but the built-in one.
+            // Traits are out of reach in a `const fn`, and so is every `Deref` but the built-in
+            // one.
             Some(borrow) if callee.is_const() && borrow.mutability.is_none() => quote!(&#receiver),
             Some(_) if callee.is_const() && syntax::base_of(&method.receiver).is_some() => {
                 quote!(&mut #receiver)

@@ -19,7 +19,9 @@ pub fn no_guard(rt: &Runtime<'_>, scope: &Scope, span: Span) -> TokenStream {
         // that it cannot be reached, and lints do not.
         quote_spanned! {span=>
             #[allow(clippy::used_underscore_binding)]
-            if false && loop {} { let _ = || { use #rt::{BorrowIsNoGuard as _, MayBeGuard as _}; #demand }; }
+            if false && loop {} {
+                let _ = || { use #rt::{BorrowIsNoGuard as _, MayBeGuard as _}; #demand };
+            }
         }
     };
     scope.live_guards().filter(|guard| !guard.is_certain).map(|guard| check(&guard.name)).collect()
@@ -31,7 +33,10 @@ pub fn no_borrowed_local(caller: &Caller<'_>, scope: &Scope, argument: &Expr) ->
     let each = |parts: &mut dyn Iterator<Item = &Expr>| {
         parts.map(|part| no_borrowed_local(caller, scope, part)).collect()
     };
-    let is_constructor = |call: &syn::ExprCall| matches!(&*call.func, Expr::Path(it) if syntax::is_capitalised(syntax::last_ident(&it.path)));
+    let is_constructor = |call: &syn::ExprCall| match &*call.func {
+        Expr::Path(it) => syntax::is_capitalised(syntax::last_ident(&it.path)),
+        _ => false,
+    };
     let borrow = match syntax::peel(argument) {
         Expr::Reference(borrow) => borrow,
         Expr::Call(call) if is_constructor(call) => return each(&mut call.args.iter()),

@@ -24,7 +24,8 @@ pub fn marked_function(
     quote!(#allow let #name = #path; #pin)
 }
 
-/// A call that is never made. Only a call can infer an `impl Trait`, or a trait's generic arguments.
+/// A call that is never made. Only a call can infer an `impl Trait`, or a trait's generic
+/// arguments.
 pub fn pin_generics(
     rt: &Runtime<'_>,
     function: &Function,
@@ -43,7 +44,8 @@ pub fn in_free_function(rt: &Runtime<'_>, function: &Function, span: Span) -> To
     quote_spanned!(near(span)=> match 0 { #landmark => #demand, _ => {} })
 }
 
-/// `real`, provided that `name` finds the member's decoy, and so nothing in the body hides the member.
+/// `real`, provided that `name` finds the member's decoy, and so nothing in the body hides the
+/// member.
 pub fn not_hidden_by_body(
     rt: &Runtime<'_>,
     name: &Ident,
@@ -124,7 +126,8 @@ pub fn no_inherent_rival(
     let Home::Impl(header) = &group.home else { return TokenStream::new() };
     let is_parameter = |name| generic_idents(&header.generics).contains(&name);
     let ty = match types::peel(&header.self_ty) {
-        // A type parameter has no functions of its own, and the types that it stands for are unknown.
+        // A type parameter has no functions of its own, and the types that it stands for are
+        // unknown.
         syn::Type::Path(named) if named.path.get_ident().is_some_and(is_parameter) => {
             return TokenStream::new();
         }

@@ -52,7 +52,8 @@ pub fn compared(
     quote_spanned!(span=> #rt::inspect(#path, |#found| #verdict))
 }
 
-/// Shows `check` a reference to an operand. Returns what must come before the call, and the operand.
+/// Shows `check` a reference to an operand. Returns what must come before the call, and the
+/// operand.
 fn look_at(
     caller: &Caller<'_>,
     scope: &Scope,
@@ -79,7 +80,9 @@ fn look_at(
     let is_variable = root.is_some_and(|root| root == "self" || scope.is_variable(root));
     let (raw, copy) = (is_variable.then(|| quote!(raw const)), caller.body.copy(value));
     let allow = (!is_variable).then(|| quote_spanned!(span=> #[allow(static_mut_refs)]));
-    let look = quote_spanned!(span=> if false { #allow #rt::inspect_place(&#raw #copy, |#found| { #check }); loop {} });
+    let look = quote_spanned! {span=>
+        if false { #allow #rt::inspect_place(&#raw #copy, |#found| { #check }); loop {} }
+    };
     (Some(look), operand.to_token_stream())
 }
 

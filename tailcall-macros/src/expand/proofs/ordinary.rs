@@ -131,10 +131,14 @@ fn needs_no_marker(caller: &Caller<'_>, receiver: &impl ToTokens, name: &Ident) 
     quote_spanned!(span=> #rt::#rule(#rt::find_open!(#receiver, #question)))
 }
 
-/// The `T` of `T::name`, if it is sure to be a whole type, and not a trait or a generic type's name.
+/// The `T` of `T::name`, if it is sure to be a whole type, and not a trait or a generic type's
+/// name.
 fn known_type<'a>(caller: &Caller<'_>, path: &'a ExprPath) -> Option<&'a Ident> {
     let ty = &syntax::qualifier(path)?.ident;
-    let is_outer_parameter = matches!(&caller.group.home, Home::Impl(header) if generic_idents(&header.generics).contains(&ty));
+    let is_outer_parameter = match &caller.group.home {
+        Home::Impl(header) => generic_idents(&header.generics).contains(&ty),
+        _ => false,
+    };
     (ty == "Self" || is_outer_parameter || caller.function.generic_idents().contains(&ty))
         .then_some(ty)
 }
