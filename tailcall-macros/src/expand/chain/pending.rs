@@ -68,7 +68,11 @@ impl Pending<'_> {
                     let (#found, #step) = #both;
                     let #pending = #step.open().with(#args);
                 };
-                (prepare, Some(quote_spanned!(span=> #found(#(#values),*))))
+                // rustc's memory grows with the square of a polled body's locals. A free function's
+                // step has its proof and its signature, so among very many exits it stands alone.
+                let is_one_of_many = variant.is_none() && !self.site.scope.in_macro;
+                let keeps_call = !is_one_of_many || self.kind == Kind::Associated;
+                (prepare, keeps_call.then(|| quote_spanned!(span=> #found(#(#values),*))))
             }
         };
         let alike = call.operands().count() == caller.function.arity();
