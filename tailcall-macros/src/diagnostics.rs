@@ -54,11 +54,11 @@ pub enum Closed {
     MoreParametersThan(usize),
 }
 
-fn at(tokens: impl ToTokens, problem: &str, fix: &str) -> Error {
+pub fn at(tokens: impl ToTokens, problem: &str, fix: &str) -> Error {
     Error::new_spanned(tokens, format!("{problem}\nhelp: {fix}"))
 }
 
-fn at_attribute(problem: &str, fix: &str) -> Error {
+pub fn at_attribute(problem: &str, fix: &str) -> Error {
     Error::new(Span::call_site(), format!("{problem}\nhelp: {fix}"))
 }
 

@@ -186,11 +186,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_self_type(&self, ty: &Type) -> bool {
-        let shape = types::shape(ty).replace(":: <", "<");
-        match &self.group.home {
-            Home::Impl(header) if types::shape(&header.self_ty) == shape => true,
-            _ => shape == "Self",
-        }
+        self.group.home.is_self(&types::shape(ty).replace(":: <", "<"))
     }
 
     fn by_method(

@@ -1,28 +1,13 @@
-//! Every message of `#[deep_recursive]`.
+//! The messages that only `#[deep_recursive]` has.
 
-use proc_macro2::{Ident, Span};
+use crate::diagnostics::{at, at_attribute};
+use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::{Error, ItemMod, Path, Token};
-
-fn at(tokens: impl ToTokens, problem: &str, fix: &str) -> Error {
-    Error::new_spanned(tokens, format!("{problem}\nhelp: {fix}"))
-}
-
-fn at_attribute(problem: &str, fix: &str) -> Error {
-    Error::new(Span::call_site(), format!("{problem}\nhelp: {fix}"))
-}
 
 pub fn unknown_option(option: &Path) -> Error {
     let problem = format!("`#[deep_recursive]` has no option `{}`", option.to_token_stream());
     at(option, &problem, "the only option is `crate = path`; `set_deep_stack_limit` sets the limit")
-}
-
-pub fn crate_needs_path(option: &Path) -> Error {
-    at(
-        option,
-        "`crate` needs the path of `tailcall-runtime`",
-        "write it with no quotes, as in `crate = ::my_name`",
-    )
 }
 
 pub fn wrong_item() -> Error {

@@ -12,6 +12,7 @@ mod parameters;
 mod result;
 
 use crate::model::fragments::parenthesise;
+use crate::model::{runtime_path, syntax};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
@@ -41,8 +42,7 @@ impl Options {
         let mut options = Self { runtime: parse_quote!(::tailcall_runtime), is_last: false };
         let parser = syn::meta::parser(|option| {
             if option.path.is_ident("crate") {
-                let path = option.value().and_then(|value| value.call(Path::parse_mod_style));
-                options.runtime = path.map_err(|_| errors::crate_needs_path(&option.path))?;
+                options.runtime = runtime_path(&option)?;
             } else if option.path.is_ident("__last") {
                 options.is_last = true;
             } else {
@@ -102,7 +102,7 @@ fn has_tail_calls(attributes: &[Attribute]) -> bool {
 
 /// Whether one of the attributes has this name, by any path.
 fn has_attribute(attributes: &[Attribute], name: &str) -> bool {
-    attributes.iter().filter_map(|it| it.path().segments.last()).any(|last| last.ident == name)
+    attributes.iter().any(|it| syntax::ends_with(it.path(), name))
 }
 
 /// Whether one of the words is among the tokens, at any depth, and not as a lifetime.

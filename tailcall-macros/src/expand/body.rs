@@ -59,7 +59,7 @@ impl<'a> Lowering<'a> {
 
     pub fn step_code(&self, runs: Runs, inputs: Vec<TokenStream>) -> TokenStream {
         let mut exits = Exits::default();
-        if self.unit.members.iter().any(|&member| self.plan.bodies[member].has_unread_macros()) {
+        if self.plan.has_unread_macros(self.unit) {
             exits.expect_macros();
         }
         let code = self.code(&inputs, &mut exits);

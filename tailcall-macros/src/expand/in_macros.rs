@@ -59,10 +59,6 @@ fn has_module_macro(group: &Group, plan: &Plan) -> bool {
 }
 
 impl Context<'_> {
-    fn has_macros(&self) -> bool {
-        self.unit.members.iter().any(|&member| self.plan.bodies[member].has_unread_macros())
-    }
-
     fn name(&self, member: usize) -> &Ident {
         self.group.members[member].ident()
     }
@@ -74,7 +70,7 @@ impl Context<'_> {
     /// What every member of the unit does with a marker. It is written once, since a loop may be
     /// large.
     pub fn for_unit(&self) -> TokenStream {
-        if !self.has_macros() {
+        if !self.plan.has_unread_macros(self.unit) {
             return TokenStream::new();
         }
         let (rt, unit) = (Runtime(&self.group.runtime), self.unit);
@@ -166,7 +162,7 @@ impl Context<'_> {
         // Only where needed, since the import is ambiguous if the function hides another.
         let mut sites = self.plan.bodies[0].sites.iter().zip(&self.plan.actions[0]);
         let needs_alias = self.group.home.is_lone()
-            && (self.has_macros()
+            && (self.plan.has_unread_macros(self.unit)
                 || self.group.members[0].is_generic()
                 || self.plan.bodies[0].function_values.iter().any(|named| !named.is_empty())
                 || sites.any(|(site, action)| {

@@ -4,7 +4,7 @@ use super::function::Function;
 use super::options::{Mark, Options};
 use super::syntax;
 use crate::diagnostics;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use std::collections::HashSet;
 use syn::{
@@ -69,6 +69,12 @@ impl Home {
 
     pub fn is_lone(&self) -> bool {
         matches!(self, Self::Free | Self::Associated | Self::Closure)
+    }
+
+    /// Whether a type of this [shape](super::types::shape) is `Self`, by that name or spelled out.
+    pub fn is_self(&self, shape: &str) -> bool {
+        shape == "Self"
+            || matches!(self, Self::Impl(it) if super::types::shape(&it.self_ty) == shape)
     }
 
     pub fn is_trait_impl(&self) -> bool {
@@ -160,10 +166,9 @@ impl Group {
         // member.
         let names: HashSet<String> = members.iter().map(Function::name).collect();
         for member in &mut members {
-            let mut may_recurse = home.is_lone();
-            syntax::for_each_ident(member.body.to_token_stream(), &mut |name| {
-                may_recurse |= names.contains(&syntax::name(name));
-            });
+            let is_member = |name: &Ident| names.contains(&syntax::name(name));
+            let may_recurse =
+                home.is_lone() || syntax::any_ident(member.body.to_token_stream(), is_member);
             member.unbox(!open && may_recurse);
         }
         Ok((Self { home, open, members, runtime: options.runtime, items: others }, container))

@@ -14,5 +14,5 @@ pub mod types;
 pub use call::{Call, Callee, Marker, with_callee};
 pub use function::{Function, generic_idents};
 pub use group::{Container, Group, Home, ImplHeader};
-pub use options::{Mark, Options};
+pub use options::{Mark, Options, runtime_path};
 pub use signature::Types;

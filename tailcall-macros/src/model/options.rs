@@ -2,6 +2,7 @@
 
 use crate::diagnostics;
 use proc_macro2::TokenStream;
+use syn::meta::ParseNestedMeta;
 use syn::parse::Parser;
 use syn::{Attribute, Error, Path, parse_quote};
 
@@ -40,8 +41,7 @@ impl Options {
         let mut options = Self { open: false, runtime, is_last: false, is_settled: false };
         let parser = syn::meta::parser(|option| {
             if option.path.is_ident("crate") {
-                let path = option.value().and_then(|value| value.call(Path::parse_mod_style));
-                options.runtime = path.map_err(|_| diagnostics::crate_needs_path(&option.path))?;
+                options.runtime = runtime_path(&option)?;
             } else if option.path.is_ident("open") && mark == Mark::Trampoline {
                 options.open = true;
             } else if option.path.is_ident("__last") {
@@ -56,4 +56,10 @@ impl Options {
         let error = parser.parse2(tokens).err();
         (options, error)
     }
+}
+
+/// The value of `crate = path`.
+pub fn runtime_path(option: &ParseNestedMeta<'_>) -> syn::Result<Path> {
+    let path = option.value().and_then(|value| value.call(Path::parse_mod_style));
+    path.map_err(|_| diagnostics::crate_needs_path(&option.path))
 }

@@ -117,10 +117,15 @@ pub fn for_each_ident(tokens: TokenStream, visit: &mut dyn FnMut(&Ident)) {
     }
 }
 
-pub fn mentions(tokens: &impl ToTokens, wanted: &str) -> bool {
+/// Whether any identifier, at any depth, passes the test.
+pub fn any_ident(tokens: TokenStream, test: impl Fn(&Ident) -> bool) -> bool {
     let mut found = false;
-    for_each_ident(tokens.to_token_stream(), &mut |ident| found |= ident == wanted);
+    for_each_ident(tokens, &mut |ident| found = found || test(ident));
     found
+}
+
+pub fn mentions(tokens: &impl ToTokens, wanted: &str) -> bool {
+    any_ident(tokens.to_token_stream(), |ident| ident == wanted)
 }
 
 /// How deeply brackets of any kind nest. It does not recurse, since they may be too deep for that.

@@ -40,6 +40,13 @@ pub struct Plan {
     pub errors: Vec<syn::Error>,
 }
 
+impl Plan {
+    /// Whether a member of the unit invokes a macro that may expand to a marker.
+    pub fn has_unread_macros(&self, unit: &Unit) -> bool {
+        unit.members.iter().any(|&member| self.bodies[member].has_unread_macros())
+    }
+}
+
 pub fn plan(group: &Group) -> Plan {
     let facts = Facts::gather(group, &Scope::default());
     let cycles = Cycles::find(&facts);

@@ -143,11 +143,11 @@ fn value(operands: &Operands<'_>, call: Call<'_>, value: &Expr) -> TokenStream {
         Some(_) => quote_spanned!(span=> #rt::Place(&#value).copy_or_borrow()),
     };
     // A pointer to the value is followed late, as a method's receiver is.
-    let (found, proof) =
-        (local_at("found", span), operands.no_own_deref(&local_at("found", span), identity));
     let taken = if method::only_read(&args) {
         taken
     } else {
+        let found = local_at("found", span);
+        let proof = operands.no_own_deref(&found, identity);
         quote_spanned!(span=> match #taken { #found => { if false { #proof } #found } })
     };
     let callee = quote_spanned!(span=> #arity::Value(#taken).open().callee());

@@ -9,8 +9,8 @@ use crate::model::{Function, Group, Home, syntax, types};
 use crate::plan::why_closed;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::Visibility;
 use syn::spanned::Spanned;
-use syn::{Type, Visibility};
 
 /// A member whose body has moved to `step`, and which starts a chain for ordinary callers.
 pub fn open_function(group: &Group, function: &Function, step: TokenStream) -> TokenStream {
@@ -105,18 +105,13 @@ fn question(function: &Function, answer: &TokenStream) -> TokenStream {
 /// How the method takes its receiver.
 fn answer(group: &Group, function: &Function) -> TokenStream {
     let rt = Runtime(&group.runtime);
-    let is_self = |ty: &Type| {
-        let shape = types::shape(ty);
-        shape == "Self"
-            || matches!(&group.home, Home::Impl(it) if types::shape(&it.self_ty) == shape)
-    };
     let Some(receiver) = function.receiver_type() else { return quote!(#rt::NoReceiver) };
     let (how, ty) = match types::as_reference(&receiver) {
         Some(borrow) if borrow.mutability.is_some() => (quote!(#rt::ByMut), &*borrow.elem),
         Some(borrow) => (quote!(#rt::ByRef), &*borrow.elem),
         None => (quote!(#rt::ByValue), &receiver),
     };
-    if is_self(ty) { how } else { quote!(#rt::Behind<#how>) }
+    if group.home.is_self(&types::shape(ty)) { how } else { quote!(#rt::Behind<#how>) }
 }
 
 /// Methods that keep an impl from overriding a method and not its step. An impl with no mark lacks

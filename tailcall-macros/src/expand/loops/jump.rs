@@ -182,11 +182,9 @@ impl Writer<'_> {
 
     /// Whether the operand names a variable that may borrow from a parameter.
     fn has_local(&self, operand: &Expr) -> bool {
-        let mut found = false;
-        syntax::for_each_ident(self.caller.body.as_written(operand), &mut |name| {
-            found |= matches!(self.jump.scope.lookup(name), Some(Binding::Local { .. }));
-        });
-        found
+        syntax::any_ident(self.caller.body.as_written(operand), |name| {
+            matches!(self.jump.scope.lookup(name), Some(Binding::Local { .. }))
+        })
     }
 
     /// The statements that come first, and the pack of the operands that move.

@@ -48,11 +48,7 @@ pub fn no_borrowed_local(caller: &Caller<'_>, scope: &Scope, argument: &Expr) ->
         lender => lender,
     };
     let is_variable = |name: &Ident| scope.is_variable(name) && !syntax::is_capitalised(name);
-    let has_variable = |part: &Expr| {
-        let mut found = false;
-        syntax::for_each_ident(part.to_token_stream(), &mut |name| found |= is_variable(name));
-        found
-    };
+    let has_variable = |part: &Expr| syntax::any_ident(part.to_token_stream(), is_variable);
     let is_in_frame = match lender {
         Expr::Macro(made) => syntax::ends_with(&made.mac.path, "format"),
         Expr::MethodCall(_) => true,
