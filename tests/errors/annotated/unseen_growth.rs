@@ -71,4 +71,27 @@ fn as_an_operand(n: u8) -> bool {
     if n == 0 { as_an_operand(1) } else { !tail!(as_an_operand(n - 1)) } //~ `tail!`
 }
 
+#[tail_recursive]
+fn through_a_nested_function(n: u8) {
+    fn inner(trampoline: u8) {
+        through_a_nested_function(trampoline) //~ inside a nested function
+    }
+    if n == 0 { inner(n) } else { through_a_nested_function(n - 1) }
+}
+
+#[tail_recursive]
+fn through_a_nested_trait(n: u8) {
+    trait Again {
+        #[tail_recursive]
+        fn marked(&self) {
+            self.marked()
+        }
+        fn again(&self) {
+            through_a_nested_trait(1) //~ inside a nested function
+        }
+    }
+    impl Again for u8 {}
+    if n == 0 { n.again() } else { through_a_nested_trait(n - 1) }
+}
+
 fn main() {}

@@ -389,7 +389,11 @@ impl VisitMut for Walker<'_> {
                 self.body.has_globs |=
                     syntax::imports(import).iter().any(|(name, _)| name.is_none());
             }
-            Item::Fn(_) | Item::Impl(_) | Item::Const(_) | Item::Static(_) if !is_marked(item) => {
+            Item::Fn(syn::ItemFn { attrs, .. })
+            | Item::Impl(syn::ItemImpl { attrs, .. })
+            | Item::Trait(syn::ItemTrait { attrs, .. })
+                if is_marked(attrs) => {}
+            Item::Fn(_) | Item::Impl(_) | Item::Trait(_) | Item::Const(_) | Item::Static(_) => {
                 let is_value = matches!(item, Item::Const(_) | Item::Static(_));
                 self.other_body(
                     if is_value { "a constant" } else { "a nested function" },
@@ -404,7 +408,15 @@ impl VisitMut for Walker<'_> {
     }
 
     fn visit_impl_item_mut(&mut self, item: &mut syn::ImplItem) {
-        self.branch(|this| visit_mut::visit_impl_item_mut(this, item));
+        if !matches!(item, syn::ImplItem::Fn(it) if is_marked(&it.attrs)) {
+            self.branch(|this| visit_mut::visit_impl_item_mut(this, item));
+        }
+    }
+
+    fn visit_trait_item_mut(&mut self, item: &mut syn::TraitItem) {
+        if !matches!(item, syn::TraitItem::Fn(it) if is_marked(&it.attrs)) {
+            self.branch(|this| visit_mut::visit_trait_item_mut(this, item));
+        }
     }
 
     fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
@@ -417,8 +429,9 @@ impl VisitMut for Walker<'_> {
 }
 
 /// An item with an attribute of its own, whose markers are that attribute's business.
-fn is_marked(item: &Item) -> bool {
-    syntax::mentions(item, "tail_recursive") || syntax::mentions(item, "trampoline")
+fn is_marked(attributes: &[syn::Attribute]) -> bool {
+    let is_mark = |it| syntax::mentions(it, "tail_recursive") || syntax::mentions(it, "trampoline");
+    attributes.iter().any(is_mark)
 }
 
 /// Whether `expr` is a `tail!`, with nothing but brackets around it.
