@@ -137,3 +137,45 @@ fn diagnostic(n: u64) -> u64 {
 fn a_function_may_have_a_name_that_the_compiler_uses() {
     assert_eq!(on_a_small_stack(|| f16(DEEP)), 0);
 }
+
+#[test]
+fn an_inherent_method_hides_one_that_returns_impl_trait() {
+    trait Describe {
+        fn describe(&self, n: u64) -> impl ToString;
+    }
+    struct Point;
+    impl Point {
+        fn describe(&self, n: u64) -> u64 {
+            n + 100
+        }
+    }
+    impl Describe for Point {
+        #[tail_recursive]
+        fn describe(&self, n: u64) -> impl ToString {
+            if n == 0 { 0 } else { self.describe(n - 1) }
+        }
+    }
+    assert_eq!(Describe::describe(&Point, 3).to_string(), "102");
+}
+
+#[test]
+fn a_box_forwards_to_the_trait_and_not_to_the_inherent_method() {
+    struct Node(Option<Box<Node>>);
+    impl Node {
+        #[tail_recursive]
+        fn next(&mut self) -> Option<&'static str> {
+            match &mut self.0 {
+                Some(rest) => rest.next(),
+                None => Some("inherent"),
+            }
+        }
+    }
+    impl Iterator for Node {
+        type Item = &'static str;
+
+        fn next(&mut self) -> Option<&'static str> {
+            Some("the trait's")
+        }
+    }
+    assert_eq!(Node(Some(Box::new(Node(None)))).next(), Some("the trait's"));
+}

@@ -288,3 +288,143 @@ fn a_blanket_impl_may_have_a_name_that_its_bound_has_too() {
     }
     assert_eq!(handle(&|| 7), 7);
 }
+
+mod blanket {
+    use tailcall_runtime::{tail, tail_fn, trampoline};
+    use tailcall_tests::{DEEP, on_a_small_stack};
+
+    #[trampoline(open)]
+    trait Count<Unit> {
+        fn down(&self, n: u64, unit: Unit) -> u64;
+    }
+
+    macro_rules! again {
+        ($call:expr) => {
+            tail!($call)
+        };
+    }
+
+    #[trampoline(open)]
+    impl<T: Copy + Into<u64>, Unit> Count<Unit> for T
+    where
+        Self: Sized,
+    {
+        fn down(&self, n: u64, unit: Unit) -> u64 {
+            match n % 3 {
+                _ if n == 0 => (*self).into(),
+                0 => tail!(generic(self, n - 1, unit)),
+                1 => tail!(Self::down(self, n - 1, unit)),
+                _ => again!(self.down(n - 1, unit)),
+            }
+        }
+    }
+
+    #[trampoline]
+    fn generic<T: Copy + Into<u64>, Unit>(value: &T, n: u64, unit: Unit) -> u64 {
+        if n < 9 { tail!(value.down(n, unit)) } else { tail!(T::down(value, n, unit)) }
+    }
+
+    struct Own;
+
+    #[trampoline(open)]
+    impl Count<()> for Own {
+        fn down(&self, n: u64, (): ()) -> u64 {
+            tail!(<_ as Count<()>>::down(&7u8, n, ()))
+        }
+    }
+
+    #[trampoline]
+    type Down = fn(&Own, u64, ()) -> u64;
+
+    #[trampoline]
+    fn outside_the_blanket(n: u64, down: Down) -> u64 {
+        match n % 3 {
+            0 => tail!(Own.down(n, ())),
+            1 => tail!(Count::down(&Own, n, ())),
+            _ => tail!(down(&Own, n, ())),
+        }
+    }
+
+    #[test]
+    fn its_methods_are_open_wherever_no_inherent_one_can_hide_them() {
+        for n in DEEP..DEEP + 3 {
+            assert_eq!(on_a_small_stack(move || outside_the_blanket(n, tail_fn!(Own::down))), 7);
+        }
+    }
+}
+
+#[test]
+fn the_arguments_and_the_result_choose_among_the_impls_of_a_generic_trait() {
+    #[trampoline(open)]
+    trait Eval<Node, Value> {
+        fn eval(&mut self, fuel: u64, node: &Node) -> Value;
+
+        #[track_caller]
+        fn closed(&self, _: &Node) -> Option<Value> {
+            None
+        }
+    }
+    struct Machine;
+    #[trampoline(open)]
+    impl Eval<u8, u64> for Machine {
+        fn eval(&mut self, fuel: u64, node: &u8) -> u64 {
+            if fuel == 0 { u64::from(*node) } else { on_char(self, fuel - 1) }
+        }
+    }
+    #[trampoline(open)]
+    impl Eval<u8, bool> for Machine {
+        fn eval(&mut self, _: u64, _: &u8) -> bool {
+            true
+        }
+    }
+    #[trampoline(open)]
+    impl Eval<char, u64> for Machine {
+        fn eval(&mut self, fuel: u64, _: &char) -> u64 {
+            on_byte(self, fuel)
+        }
+    }
+    #[trampoline]
+    fn on_char(machine: &mut dyn Eval<char, u64>, fuel: u64) -> u64 {
+        tail!(machine.eval(fuel, &'a'))
+    }
+    #[trampoline]
+    fn on_byte(machine: &mut Machine, fuel: u64) -> u64 {
+        tail!(machine.eval(fuel, &7u8))
+    }
+    #[trampoline]
+    fn ordinary(machine: &Machine) -> Option<u64> {
+        machine.closed(&'a')
+    }
+    assert_eq!(on_a_small_stack(|| on_byte(&mut Machine, DEEP)), 7);
+    assert_eq!(ordinary(&Machine), None);
+}
+
+#[test]
+fn an_open_trait_can_be_implemented_for_a_reference() {
+    #[trampoline(open)]
+    trait Last {
+        fn last_of(self, seen: u8) -> u8;
+
+        fn borrowed(&self) -> u8;
+    }
+    #[trampoline(open)]
+    impl Last for &[u8] {
+        fn last_of(self, seen: u8) -> u8 {
+            if self.is_empty() { seen } else { skip(self) }
+        }
+
+        fn borrowed(&self) -> u8 {
+            skip(self)
+        }
+    }
+    #[trampoline]
+    fn skip(bytes: &[u8]) -> u8 {
+        let rest = &bytes[1..];
+        tail!(rest.last_of(bytes[0]))
+    }
+    #[trampoline]
+    fn start(bytes: &&[u8]) -> u8 {
+        tail!(bytes.borrowed())
+    }
+    assert_eq!(on_a_small_stack(|| start(&&vec![7; 1_000_000][..])), 7);
+}

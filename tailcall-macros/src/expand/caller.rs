@@ -3,8 +3,9 @@
 use super::names::{Hygiene, Runtime};
 use crate::calls::Body;
 use crate::model::{Function, Group, Home, types};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
+use syn::Generics;
 
 pub struct Caller<'a> {
     pub group: &'a Group,
@@ -26,6 +27,17 @@ impl Caller<'_> {
         }
         let result = quote!(if true { #result } else { #rt::unreachable() });
         if self.ends_chain { quote!(return #cx.finish(#result);) } else { quote!(return #result;) }
+    }
+
+    /// The type parameters that the body can name.
+    pub fn type_parameters(&self) -> Vec<Ident> {
+        let names = |it: &Generics| it.type_params().map(|it| it.ident.clone()).collect::<Vec<_>>();
+        let outer = match &self.group.home {
+            Home::Impl(header) => names(&header.generics),
+            Home::Trait(_) => vec![Ident::new("Self", Span::call_site())],
+            _ => Vec::new(),
+        };
+        [outer, names(&self.function.sig.generics)].concat()
     }
 
     /// Whether this may be a trait's method, for all that its attribute is told.

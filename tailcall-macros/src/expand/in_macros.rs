@@ -196,7 +196,8 @@ fn home_tokens(home: &Home) -> TokenStream {
         Home::Trait(path) => quote!(Trait #path;),
         Home::Impl(header) => {
             let (trait_path, ty) = (header.trait_path.iter(), &header.self_ty);
-            quote!(Impl impl #(#trait_path for)* #ty {})
+            let parameters = header.generics.type_params().map(|it| &it.ident);
+            quote!(Impl impl<#(#parameters),*> #(#trait_path for)* #ty {})
         }
     }
 }

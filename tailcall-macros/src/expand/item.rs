@@ -3,6 +3,7 @@
 use super::body::Lowering;
 use super::chain::{self, step};
 use super::names::{self, Runtime};
+use super::proofs::inherent;
 use super::{in_macros, params, shared_function};
 use crate::calls::Through;
 use crate::model::{Container, Function, Group, Home};
@@ -42,10 +43,10 @@ pub fn expand(group: &Group, plan: &Plan, container: Container) -> TokenStream {
             let block = container.fill(TokenStream::new(), members, quote!(#markers));
             let block =
                 if support.is_empty() { block } else { quote!(const _: () = { #support #block };) };
-            block.into_iter().chain(chain::beside_impl(group).unwrap_or_default()).collect()
+            block.into_iter().chain(inherent::beside_impl(group).unwrap_or_default()).collect()
         }
         Container::Trait(definition) => {
-            let defaults = chain::trait_defaults(group, &definition.vis);
+            let defaults = inherent::beside_trait(group, &definition.vis);
             let definition = container.fill(TokenStream::new(), members, quote!(#markers));
             quote!(#definition #defaults)
         }

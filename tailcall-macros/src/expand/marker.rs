@@ -4,6 +4,7 @@ use super::body::Lowering;
 use super::chain::{self, step};
 use super::companion::Lookup;
 use super::names::{self, Runtime, generated, local};
+use super::proofs::inherent;
 use crate::calls::{Kind, Scope};
 use crate::diagnostics;
 use crate::model::{Call, Callee, Function, Group, Home, Marker, fragments, syntax, types};
@@ -85,8 +86,10 @@ pub fn function_value(input: TokenStream) -> TokenStream {
 
 fn open_function(runtime: &Path, path: &ExprPath) -> TokenStream {
     if Kind::of(Callee::Path(path), |_| Kind::Function) == Kind::Associated {
-        let step = chain::associated_step(path);
-        return quote!((#step.0));
+        let (pair, [step, owner]) = (chain::associated_step(path), ["step", "owner"].map(local));
+        let rt = Runtime(runtime).at(syntax::last_ident(&path.path).span());
+        let proof = inherent::no_doubt_on_path(&rt, path, &owner, None);
+        return quote!(({ let (#step, #owner) = #pair; #proof #step.0 }));
     }
     let name = syntax::last_ident(&path.path);
     // Inside a user's macro, a bare name may still find a decoy.

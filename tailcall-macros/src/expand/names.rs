@@ -6,7 +6,7 @@ use crate::model::{Function, syntax};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::fmt::Display;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use syn::{Lifetime, Path};
 
 /// The path of the runtime's hidden module.
@@ -137,6 +137,11 @@ pub fn question(name: &Ident) -> Ident {
     format_ident!("__{}_is_open", name, span = near(name.span()))
 }
 
+/// The hidden method that says that an open block has left a method closed.
+pub fn closed_question(name: &Ident) -> Ident {
+    format_ident!("__{}_is_closed", name, span = near(name.span()))
+}
+
 /// The hidden method that stands for a trait method which cannot be open.
 pub fn closed(name: &Ident) -> Ident {
     format_ident!("__{}_with_this_attribute", name, span = near(name.span()))
@@ -149,9 +154,17 @@ pub fn adapter(name: &Ident) -> Ident {
 
 /// A name that only this function gives, even among functions with the same tokens.
 pub fn unique(prefix: &str, function: &Function, span: Span) -> Ident {
-    let mut hasher = DefaultHasher::new();
-    (syntax::text(function), format!("{:?}", function.ident().span())).hash(&mut hasher);
-    format_ident!("{prefix}{:016X}", hasher.finish(), span = span)
+    let place = format!("{:?}", function.ident().span());
+    format_ident!("{prefix}{:016X}", hash_of((syntax::text(function), place)), span = span)
+}
+
+/// A name as a number, which can be a generic argument.
+pub fn hash(name: &Ident) -> TokenStream {
+    hash_of(syntax::name(name)).into_token_stream()
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 /// A constant beside a free function, by which a path is known to lead to its module.

@@ -151,14 +151,10 @@ fn depart(caller: &Caller<'_>, site: &Site, call: Call<'_>, departure: Departure
         Some(real) => {
             let result =
                 if call.awaited { quote_spanned!(span=> #rt::output_of(#real)) } else { real };
-            // Each `impl Trait` is a type of its own, so only the arguments can be checked.
-            let is_opaque = types::has_impl_trait(&caller.function.output());
-            let give_up = if caller.function.is_const() {
-                quote!(unreachable)
-            } else {
-                quote!(hidden_method)
-            };
-            if is_opaque { quote!({ #rt::forget(#result); #rt::#give_up() }) } else { result }
+            // Each member's `impl Trait` is a type of its own, so only the arguments can be checked.
+            let is_opaque =
+                types::has_impl_trait(&caller.function.output()) && !caller.group.home.is_lone();
+            if is_opaque { quote!({ #rt::forget(#result); #rt::unreachable() }) } else { result }
         }
     };
     let is_hidden = caller.hygiene.local("is_hidden");

@@ -54,6 +54,11 @@ impl<'t, 'k, R, Args> Callee<'t, 'k, R, Args, ()> {
         crate::proofs::unreachable()
     }
 
+    /// Never called: the end of a list of values, whose last is the result.
+    pub fn result(&self) -> (R, ()) {
+        crate::proofs::unreachable()
+    }
+
     /// Supplies the step before the arguments.
     #[inline(always)]
     pub fn to<F>(self, callee: Callee<'t, 'k, R, Args, F>) -> Callee<'t, 'k, R, Args, F> {

@@ -4,14 +4,20 @@
 //! is put to one of the `rules`.
 
 pub mod companion;
+mod doubt;
 mod identity;
+mod late;
 mod locals;
+mod open_method;
 mod receiver;
 mod rivals;
 mod rules;
 
+pub use doubt::*;
 pub use identity::*;
+pub use late::*;
 pub use locals::*;
+pub use open_method::*;
 pub use receiver::*;
 pub use rivals::*;
 pub use rules::*;

@@ -123,6 +123,12 @@ rules! {
         label = "the type has an inherent function of the same name",
         note = "rename the inherent function"
     }
+    NoHiddenMethod(No) {
+        message = "this tail call has to name its trait, because an inherent method could hide the trait's",
+        label = "this comes from a blanket impl, or is a generic default that a generic type inherits",
+        note = "write it as `<_ as Trait>::method(receiver, ..)`",
+        note = "for a `dyn` or another unsized type, make the call in a function that is generic over it"
+    }
     NoOwnDeref(No) {
         message = "this callee's own `Deref` would run after the arguments of the tail call",
         label = "an argument has a call in it, which could tell the difference",

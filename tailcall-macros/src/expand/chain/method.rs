@@ -145,11 +145,21 @@ impl Operands<'_> {
     fn proofs(&self, place: &Expr, name: &Ident, args: &[&Expr]) -> TokenStream {
         let (rt, span, [receiver, level]) =
             (&self.rt, self.span, ["receiver", "level"].map(|name| local_at(name, self.span)));
+        let owner = quote_spanned!(span=> #level.owner());
+        let no_doubt = proofs::inherent::no_doubt(rt, name, &owner, &self.caller.type_parameters());
+        let [later, sample] = ["later", "sample"].map(local);
+        let values = names::fields(&sample, args.len())
+            .iter()
+            .rfold(quote!(#later.result()), |rest, argument| quote!((#argument, #rest)));
         let (question, name) = (names::question(name), generated(name));
         let mut dead = quote_spanned! {span=>
             let #receiver = &#place;
             let #level = #rt::find_open!(#receiver, #question);
             #rt::no_rival!(#receiver, #rt::open_receiver(&#level), #name);
+            #no_doubt;
+            use #rt::LastLevel as _;
+            let #sample = #later.arguments();
+            #level.is_called_with(#values);
         };
         let mut live = TokenStream::new();
         if !only_read(args) {
@@ -165,7 +175,8 @@ impl Operands<'_> {
                 }
             }
         }
-        quote_spanned!(span=> if false { #dead loop {} } #live)
+        let dead = proofs::for_types_only(&dead, span);
+        quote!(#dead #live)
     }
 
     /// Proves that only standard pointers stand between `place` and what it leads to. `excuse`

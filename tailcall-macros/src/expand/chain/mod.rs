@@ -21,6 +21,4 @@ mod surroundings;
 
 pub use exit::Exits;
 pub use pending::{Pending, associated_step};
-pub use surroundings::{
-    beside_impl, leaf, left_closed, open_function, trait_defaults, trait_markers,
-};
+pub use surroundings::{leaf, left_closed, open_function, trait_markers};

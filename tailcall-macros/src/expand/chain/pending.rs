@@ -52,22 +52,24 @@ impl Pending<'_> {
             }
             (_, Callee::Value(callee)) => (value(&operands, call, callee), None),
             (Kind::Function | Kind::Associated, Callee::Path(path)) => {
-                let ([found, step], args) =
-                    (["found", "step"].map(|it| local_at(it, span)), call.args);
+                let ([found, step, owner], args) =
+                    (["found", "step", "owner"].map(|it| local_at(it, span)), call.args);
                 let written = self.bypass.clone().unwrap_or_else(|| path.to_token_stream());
-                let both = if self.kind == Kind::Function {
-                    Lookup::new(&rt, path, &self.site.scope).with_step(&written)
+                let (find, proof) = if self.kind == Kind::Function {
+                    let both = Lookup::new(&rt, path, &self.site.scope).with_step(&written);
+                    (quote_spanned!(span=> let (#found, #step) = #both;), None)
                 } else {
-                    let step = associated_step(path);
-                    quote!((#written, #step))
+                    let pair = associated_step(path);
+                    (
+                        quote_spanned!(span=> let (#found, (#step, #owner)) = (#written, #pair);),
+                        proofs::inherent::no_doubt_on_path(&rt, path, &owner, Some(caller)),
+                    )
                 };
                 let values = names::fields(&quote!(#pending.1), args.len())
                     .into_iter()
                     .map(|it| names::respan_at(it, span));
-                let prepare = quote_spanned! {span=>
-                    let (#found, #step) = #both;
-                    let #pending = #step.open().with(#args);
-                };
+                let prepare =
+                    quote_spanned!(span=> #find let #pending = #step.open().with(#args); #proof);
                 // rustc's memory grows with the square of a polled body's locals. A free function's
                 // step has its proof and its signature, so among very many exits it stands alone.
                 let is_one_of_many = variant.is_none() && !self.site.scope.in_macro;
@@ -106,7 +108,7 @@ impl Pending<'_> {
     }
 }
 
-/// The step of `Type::function`, which a hidden function beside it returns.
+/// The step of `Type::function` and a `PhantomData` of the type, from a hidden function beside it.
 pub fn associated_step(path: &ExprPath) -> TokenStream {
     let (mut path, last) = (path.clone(), path.path.segments.len() - 1);
     let name = &mut path.path.segments[last].ident;

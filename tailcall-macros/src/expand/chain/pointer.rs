@@ -80,7 +80,11 @@ pub fn define(group: &Group, function: &Function) -> TokenStream {
     } else {
         let (name, constness) =
             (names::pointer(function.ident()), (!in_trait).then(|| quote!(const)));
-        quote!(#constness fn #name #early() -> #pointer #bounds { #step })
+        quote! {
+            #constness fn #name #early() -> (#pointer, #rt::PhantomData<Self>) #bounds {
+                (#step, #rt::PhantomData)
+            }
+        }
     };
     quote!(#adapter #[doc(hidden)] #[inline(always)] #allow #vis #getter)
 }

@@ -138,20 +138,7 @@ pub fn define(
         let signature = signature.declared();
         return quote!(#[doc(hidden)] #signature;);
     }
-    let is_generic_impl = group.home.is_trait_impl() && proofs::concrete_self(group).is_none();
-    let proof = is_generic_impl.then(|| {
-        let (own, values, turbofish) = (local("own"), header.values(), turbofish(function));
-        let values = function.has_impl_trait_params().then_some(&values[..]);
-        let (marked, name) =
-            (proofs::marked_function(group, function, &own, values), function.ident());
-        let proof = proofs::no_inherent_rival(
-            group,
-            &quote!(#own),
-            &generated(&quote!(#name #turbofish)),
-            name.span(),
-        );
-        quote!({ #marked #proof })
-    });
+    let proof = proofs::inherent::in_step(group, function, &header.values());
     let (signature, code) = (signature.defined(has_mutable_self), code(header.values()));
     quote!(#[doc(hidden)] #allow #hints #vis #signature { #proof #code })
 }

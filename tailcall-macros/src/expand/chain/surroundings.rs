@@ -5,12 +5,10 @@ use crate::diagnostics::Closed;
 use crate::expand::names::{self, Runtime, generated, local, near};
 use crate::expand::paths::{call_as, own_path};
 use crate::expand::{params, proofs};
-use crate::model::{Function, Group, Home, syntax, types};
+use crate::model::{Function, Group, Home, generic_idents, syntax, types};
 use crate::plan::why_closed;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::Visibility;
-use syn::spanned::Spanned;
 
 /// A member whose body has moved to `step`, and which starts a chain for ordinary callers.
 pub fn open_function(group: &Group, function: &Function, step: TokenStream) -> TokenStream {
@@ -48,7 +46,7 @@ pub fn left_closed(group: &Group, function: &Function) -> TokenStream {
     match group.home {
         Home::Module => companion(group, function, &quote!(left_closed), &quote!()),
         Home::Impl(_) | Home::Trait(_) if !group.home.is_trait_impl() => {
-            question(function, &quote!(#rt::LeftClosed))
+            question(function, &names::closed_question(function.ident()), &quote!(#rt::LeftClosed))
         }
         _ => TokenStream::new(),
     }
@@ -60,7 +58,10 @@ fn around(group: &Group, function: &Function, step: TokenStream) -> TokenStream 
     }
     let (rt, pointer) = (Runtime(&group.runtime), pointer::define(group, function));
     if !group.home.has_free_members() {
-        let question = question(function, &answer(group, function));
+        let question = {
+            let (how, types) = (how_it_receives(group, function), trait_arguments(group, function));
+            question(function, &names::question(function.ident()), &quote!((#how, #types)))
+        };
         return quote!(#step #pointer #question);
     }
     let (name, span) = (generated(function.ident()), near(function.ident().span()));
@@ -97,13 +98,33 @@ fn companion(
     quote!(#[doc(hidden)] #vis mod #name { #import pub use #rt::companion::#kind::*; #items })
 }
 
-fn question(function: &Function, answer: &TokenStream) -> TokenStream {
-    let (name, vis) = (names::question(function.ident()), generated(&function.vis));
+fn question(function: &Function, name: &Ident, answer: &TokenStream) -> TokenStream {
+    let vis = generated(&function.vis);
     quote!(#[doc(hidden)] #[inline] #vis fn #name(&self) -> #answer { loop {} })
 }
 
-/// How the method takes its receiver.
-fn answer(group: &Group, function: &Function) -> TokenStream {
+/// The types, among the arguments and then the result, that tell which impl of a generic trait a
+/// call is to. The question has no generics or bounds, so it leaves out those that need them.
+fn trait_arguments(group: &Group, function: &Function) -> TokenStream {
+    let (rt, generics) = (Runtime(&group.runtime), &function.sig.generics);
+    let Home::Trait(path) = &group.home else { return quote!(()) };
+    let is_parameter = |name: &Ident| {
+        let name = name.to_string();
+        path.segments.iter().any(|it| syntax::mentions(&it.arguments, &name))
+            && !syntax::mentions(&generics.where_clause, &name)
+    };
+    let is_out_of_reach =
+        |name: &Ident| name == "Self" || name == "impl" || generic_idents(generics).contains(&name);
+    let types: Vec<_> = function.param_types().skip(1).chain([function.output()]).collect();
+    types.iter().rfold(quote!(()), |rest, ty| {
+        let tells = syntax::any_ident(quote!(#ty), is_parameter)
+            && !syntax::any_ident(quote!(#ty), is_out_of_reach);
+        let ty = params::inferred(ty, generics);
+        if tells { quote!((#rt::PhantomData<#ty>, #rest)) } else { quote!(((), #rest)) }
+    })
+}
+
+fn how_it_receives(group: &Group, function: &Function) -> TokenStream {
     let rt = Runtime(&group.runtime);
     let Some(receiver) = function.receiver_type() else { return quote!(#rt::NoReceiver) };
     let (how, ty) = match types::as_reference(&receiver) {
@@ -117,19 +138,10 @@ fn answer(group: &Group, function: &Function) -> TokenStream {
 /// Methods that keep an impl from overriding a method and not its step. An impl with no mark lacks
 /// the first, and one that closes an open method has one that its trait does not.
 pub fn trait_markers(group: &Group) -> Option<TokenStream> {
-    let trait_path = group.home.trait_path().filter(|_| group.open)?;
+    group.home.trait_path().filter(|_| group.open)?;
     let is_trait = matches!(group.home, Home::Trait(_));
-    let body = match proofs::concrete_self(group) {
-        _ if is_trait => quote!(;),
-        Some(_) => quote!({}),
-        None => {
-            let path = generated(trait_path);
-            let marked = quote!(<Self as #path>::$name);
-            let proof =
-                proofs::no_inherent_rival(group, &marked, &quote!($name), trait_path.span());
-            for_each_default(group, trait_path, &proof, &quote!())
-        }
-    };
+    let proofs = proofs::inherent::in_impl(group);
+    let body = if is_trait { quote!(;) } else { quote!({ #proofs }) };
     // Where its signature is what closes a method, rustc has already compared the two.
     let closed = group.members.iter().filter(|member| match why_closed(member) {
         None => false,
@@ -140,69 +152,5 @@ pub fn trait_markers(group: &Group) -> Option<TokenStream> {
     Some(quote! {
         #[doc(hidden)] fn __mark_this_impl_and_its_trait_trampoline_open(&self) #body
         #(#[doc(hidden)] fn #closed(&self) {})*
-    })
-}
-
-/// A macro with the trait's name, which tells each impl the defaults that it inherits. Those with
-/// generics or bounds are followed by `_`, since a generic impl could not name them.
-pub fn trait_defaults(group: &Group, vis: &Visibility) -> Option<TokenStream> {
-    let Home::Trait(path) = &group.home else { return None };
-    let is_listed = |member: &&Function| member.body.is_some() && why_closed(member).is_none();
-    let unique = names::unique(
-        "__tailcall_defaults_",
-        group.members.iter().find(is_listed)?,
-        Span::call_site(),
-    );
-    let defaults = group.members.iter().filter(is_listed).map(|member| {
-        let is_unnameable = member.is_generic()
-            || member.has_attribute("deprecated")
-            || member.sig.generics.where_clause.is_some();
-        let (name, mark) = (generated(member.ident()), is_unnameable.then(|| quote!(_)));
-        quote!(#name #mark)
-    });
-    let export = matches!(vis, Visibility::Public(_))
-        .then(|| quote!(#[macro_export] #[allow(non_local_definitions)]));
-    let (name, vis) = (generated(syntax::last_ident(path)), generated(vis));
-    Some(quote! {
-        #[doc(hidden)] #export macro_rules! #unique { ($each:ident) => { #($each! { #defaults })* }; }
-        #[doc(hidden)] #vis use #unique as #name;
-    })
-}
-
-/// [`proofs::no_inherent_rival`] for a whole impl whose type can be named outside it, where the
-/// proof need not mind other traits that have these names.
-pub fn beside_impl(group: &Group) -> Option<TokenStream> {
-    let (trait_path, ty) =
-        (group.home.trait_path().filter(|_| group.open)?, proofs::concrete_self(group)?);
-    let prove = |name: TokenStream, span| {
-        let rt = Runtime(&group.runtime).at(span);
-        quote_spanned!(near(span)=> #rt::no_inherent_rival!(in #ty, #name);)
-    };
-    let own = group.members.iter().filter(|it| why_closed(it).is_none()).map(Function::ident);
-    let own = own.map(|name| prove(generated(name), name.span()));
-    let proof = prove(quote!($name), trait_path.span());
-    let defaults = for_each_default(group, trait_path, &proof, &proof);
-    Some(quote!(const _: () = { #(#own)* #defaults };))
-}
-
-/// A block that repeats `proof` for each default that the impl inherits, as `$name`.
-fn for_each_default(
-    group: &Group,
-    trait_path: &syn::Path,
-    proof: &TokenStream,
-    if_unnameable: &TokenStream,
-) -> TokenStream {
-    let (rt, import) = (Runtime(&group.runtime), generated(&syntax::without_arguments(trait_path)));
-    let overridden = group.members.iter().map(Function::ident);
-    quote!({
-        macro_rules! __tailcall_check {
-            #((#overridden $(_)?) => {};)*
-            () => {};
-            ($name:ident) => { #proof };
-            ($name:ident _) => { #if_unnameable };
-        }
-        __tailcall_check! {}
-        use #rt::no_defaults as __tailcall_defaults;
-        { use #import as __tailcall_defaults; { __tailcall_defaults! { __tailcall_check } } }
     })
 }

@@ -221,8 +221,11 @@ impl Writer<'_> {
                 let fields =
                     names::fields(&rest, self.moves[1..].iter().filter(|&&moves| moves).count());
                 let pack = packer(fields.len() + 1);
+                let (name, turbofish, values) =
+                    (&method.method, &method.turbofish, self.values(&rest, 1));
+                let real = quote_spanned!(span=> (*#adjusted).#name #turbofish(#(#values),*));
                 let forwarded =
-                    proofs::not_forwarded_elsewhere(self.caller, &method.method, &adjusted);
+                    proofs::unless_forwarded_elsewhere(self.caller, name, &adjusted, &real);
                 let borrow = quote_spanned! {span=>
                     use #rt::Autoref as _;
                     let (#adjusted, #rest) = #receiver.#by(#rt::PhantomData::<#target>, #arguments);

@@ -1,6 +1,6 @@
 //! Proves that a tail call loses nothing when its caller's locals are dropped first.
 
-use super::demand;
+use super::{demand, for_types_only};
 use crate::calls::Scope;
 use crate::expand::caller::Caller;
 use crate::expand::names::{Runtime, near};
@@ -15,14 +15,12 @@ pub fn no_guard(rt: &Runtime<'_>, scope: &Scope, span: Span) -> TokenStream {
     let check = |name| {
         let demand =
             demand(&rt, "NoGuard", &quote_spanned!(span=> #rt::Guard(&#name).verdict()), span);
-        // Naming a reference would prolong its borrow, so this stands where the borrow checker sees
-        // that it cannot be reached, and lints do not.
-        quote_spanned! {span=>
-            #[allow(clippy::used_underscore_binding)]
-            if false && loop {} {
-                let _ = || { use #rt::{BorrowIsNoGuard as _, MayBeGuard as _}; #demand };
-            }
-        }
+        let check = quote_spanned! {span=>
+            let _ = || { use #rt::{BorrowIsNoGuard as _, MayBeGuard as _}; #demand };
+        };
+        // Naming a reference would prolong its borrow.
+        let check = for_types_only(&check, span);
+        quote_spanned!(span=> #[allow(clippy::used_underscore_binding)] #check)
     };
     scope.live_guards().filter(|guard| !guard.is_certain).map(|guard| check(&guard.name)).collect()
 }

@@ -6,7 +6,7 @@ use crate::expand::caller::Caller;
 use crate::expand::names::{self, Runtime, generated, near};
 use crate::expand::params;
 use crate::expand::paths::{allow_deprecated, call_as, own_path};
-use crate::model::{Function, Group, Home, generic_idents, syntax, types};
+use crate::model::{Function, Group, syntax, types};
 use crate::plan::MAX_OPEN_ARITY;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -95,14 +95,18 @@ fn forwarding_traits(caller: &Caller<'_>, name: &Ident) -> Option<&'static str> 
 }
 
 /// A lone method of such a name may be an inherent one, which the pointer's would not lead to. Only
-/// the running program can tell. `borrowed` refers to the receiver.
-pub fn not_forwarded_elsewhere(
+/// the running program can tell, and it then makes the `real` call. `borrowed` refers to the
+/// receiver.
+pub fn unless_forwarded_elsewhere(
     caller: &Caller<'_>,
     name: &Ident,
     borrowed: &Ident,
+    real: &TokenStream,
 ) -> Option<TokenStream> {
-    let traits = forwarding_traits(caller, name).filter(|_| caller.may_be_in_trait_impl())?;
-    let (rt, own) = (&caller.rt, caller.hygiene.local("own"));
+    // No method of those traits returns a future.
+    let may_be_inherent = caller.may_be_in_trait_impl() && !caller.function.is_async();
+    let traits = forwarding_traits(caller, name).filter(|_| may_be_inherent)?;
+    let (rt, own, leave) = (&caller.rt, caller.hygiene.local("own"), caller.give(real));
     let traits = traits.split(' ').map(|it| format_ident!("{it}"));
     Some(quote! {
         use #rt::Lacks as _;
@@ -110,48 +114,7 @@ pub fn not_forwarded_elsewhere(
             && #rt::is_inherent(#own)
             && #rt::is_indirect::<Self, _>(&*#borrowed)
         {
-            #rt::hidden_method::<()>();
+            #leave
         }
     })
-}
-
-/// In the impl of an open trait, proves that the type's `name` is the trait's function, `marked`. A
-/// call site that found an inherent one would still find the trait's step.
-pub fn no_inherent_rival(
-    group: &Group,
-    marked: &TokenStream,
-    name: &TokenStream,
-    span: Span,
-) -> TokenStream {
-    let Home::Impl(header) = &group.home else { return TokenStream::new() };
-    let is_parameter = |name| generic_idents(&header.generics).contains(&name);
-    let ty = match types::peel(&header.self_ty) {
-        // A type parameter has no functions of its own, and the types that it stands for are
-        // unknown.
-        syn::Type::Path(named) if named.path.get_ident().is_some_and(is_parameter) => {
-            return TokenStream::new();
-        }
-        // With its arguments left out, it also finds a function that only some instances have.
-        syn::Type::Path(named) if named.qself.is_none() => {
-            generated(&syntax::without_arguments(&named.path))
-        }
-        _ => quote_spanned!(near(span)=> Self),
-    };
-    let rt = Runtime(&group.runtime).at(span);
-    quote_spanned!(near(span)=> #rt::no_inherent_rival!(#marked, #ty::#name);)
-}
-
-/// `Self` as an item beside the impl can name it, unless it has a type or const parameter.
-pub fn concrete_self(group: &Group) -> Option<TokenStream> {
-    let Home::Impl(header) = &group.home else { return None };
-    let (mut ty, generics) = (header.self_ty.clone(), &header.generics);
-    types::for_each_lifetime(&mut ty, |_, lifetime| {
-        if types::is_anonymous(lifetime) || generics.lifetimes().any(|it| it.lifetime == *lifetime)
-        {
-            *lifetime = syn::parse_quote!('static);
-        }
-    });
-    let is_generic =
-        generic_idents(generics).iter().any(|it| syntax::mentions(&ty, &it.to_string()));
-    (!is_generic).then(|| generated(&ty))
 }

@@ -2,14 +2,15 @@
 //!
 //! Most proofs ask the runtime for a verdict, and put it to a rule that accepts only one.
 
+pub mod inherent;
 mod locals;
 mod member;
 mod ordinary;
 
 pub use locals::{no_borrowed_local, no_guard};
 pub use member::{
-    concrete_self, in_free_function, marked_function, no_inherent_rival, no_rival,
-    not_forwarded_elsewhere, not_hidden_by_body, pin_generics,
+    in_free_function, marked_function, no_rival, not_hidden_by_body, pin_generics,
+    unless_forwarded_elsewhere,
 };
 pub use ordinary::{at_block_start, in_place};
 
@@ -24,6 +25,11 @@ use syn::Expr;
 pub fn demand(rt: &TokenStream, rule: &str, verdict: &impl ToTokens, span: Span) -> TokenStream {
     let rule = Ident::new(rule, span);
     quote_spanned!(span=> #rt::demand(#verdict, #rt::#rule::HOLDS))
+}
+
+/// `code` where the borrow checker sees that it cannot be reached, and lints do not.
+pub fn for_types_only(code: &TokenStream, span: Span) -> TokenStream {
+    quote_spanned!(span=> if false && loop {} { #code })
 }
 
 /// Puts to `rule` the verdict on whether what `found` refers to leads to the `PhantomData`'s type.

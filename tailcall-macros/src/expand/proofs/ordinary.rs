@@ -7,7 +7,7 @@ use crate::expand::caller::Caller;
 use crate::expand::companion::Lookup;
 use crate::expand::names::{self, generated, near};
 use crate::expand::paths::own_path;
-use crate::model::{Call, Callee, Function, Home, generic_idents, syntax, with_callee};
+use crate::model::{Call, Callee, Function, syntax, with_callee};
 use crate::plan::{Check, why_closed};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -122,25 +122,20 @@ fn look_at_receiver(
 }
 
 fn needs_no_marker(caller: &Caller<'_>, receiver: &impl ToTokens, name: &Ident) -> TokenStream {
-    let (rt, span, question) =
-        (caller.rt.at(name.span()), near(name.span()), names::question(name));
-    let rule = Ident::new(
-        if why_closed(caller.function).is_some() { "is_unmarked" } else { "is_ordinary" },
-        span,
-    );
-    quote_spanned!(span=> #rt::#rule(#rt::find_open!(#receiver, #question)))
+    let (rt, span) = (caller.rt.at(name.span()), near(name.span()));
+    let find = |question: Ident| quote_spanned!(span=> #rt::find_open!(#receiver, #question));
+    let [open, closed] = [names::question(name), names::closed_question(name)].map(find);
+    match why_closed(caller.function) {
+        Some(_) => quote_spanned!(span=> { #rt::is_unmarked(#open); #rt::is_unmarked(#closed) }),
+        None => quote_spanned!(span=> #rt::is_ordinary(#open)),
+    }
 }
 
 /// The `T` of `T::name`, if it is sure to be a whole type, and not a trait or a generic type's
 /// name.
 fn known_type<'a>(caller: &Caller<'_>, path: &'a ExprPath) -> Option<&'a Ident> {
     let ty = &syntax::qualifier(path)?.ident;
-    let is_outer_parameter = match &caller.group.home {
-        Home::Impl(header) => generic_idents(&header.generics).contains(&ty),
-        _ => false,
-    };
-    (ty == "Self" || is_outer_parameter || caller.function.generic_idents().contains(&ty))
-        .then_some(ty)
+    (ty == "Self" || caller.type_parameters().contains(ty)).then_some(ty)
 }
 
 /// Looks for a module of the type's name, and for a companion in that.
