@@ -54,9 +54,9 @@ impl<'t, 'k, R, Args> Callee<'t, 'k, R, Args, ()> {
         crate::proofs::unreachable()
     }
 
-    /// Never called: the end of a list of values, whose last is the result.
-    pub fn result(&self) -> (R, ()) {
-        crate::proofs::unreachable()
+    /// The end of a list of values. An `R` itself might be uninhabited, and draw a warning.
+    pub fn result(&self) -> PhantomData<R> {
+        PhantomData
     }
 
     /// Supplies the step before the arguments.

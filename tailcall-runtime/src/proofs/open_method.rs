@@ -158,6 +158,7 @@ pub trait Describes<Values> {}
 impl<T> Describes<T> for () {}
 impl<T> Describes<T> for PhantomData<T> {}
 impl<A: Describes<X>, B: Describes<Y>, X, Y> Describes<(X, Y)> for (A, B) {}
+impl<Last: Describes<R>, R> Describes<PhantomData<R>> for (Last, ()) {}
 
 /// What a [`Level`] does where it has no inherent method of that name.
 pub trait LastLevel: Sized {
