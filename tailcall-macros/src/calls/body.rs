@@ -12,7 +12,7 @@ use super::scope::Scope;
 use crate::diagnostics::Work;
 use crate::model::{Call, Marker, syntax};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, TokenStreamExt, format_ident, quote};
 use std::collections::BTreeSet;
 use syn::Expr;
 
@@ -44,6 +44,8 @@ pub struct Site {
     pub marker: Option<Marker>,
     /// It is the whole of an operand, and no mere branch of one.
     pub is_operand: bool,
+    /// Its own operands have holes.
+    pub has_holes: bool,
     pub scope: Scope,
     /// The number of the innermost block around it.
     pub block: usize,
@@ -91,27 +93,6 @@ impl Hole {
             _ => None,
         }
     }
-
-    /// Replaces each hole in `tokens` that `with` has something for, and each in what replaces it.
-    pub fn fill(
-        tokens: TokenStream,
-        with: &mut dyn FnMut(Self) -> Option<TokenStream>,
-    ) -> TokenStream {
-        let mut filled = Vec::new();
-        for token in tokens {
-            match &token {
-                TokenTree::Group(group) => {
-                    filled.push(syntax::regroup(group, Self::fill(group.stream(), with)));
-                }
-                TokenTree::Ident(ident) => match Self::named(ident).and_then(&mut *with) {
-                    Some(contents) => filled.extend(Self::fill(contents, with)),
-                    None => filled.push(token),
-                },
-                _ => filled.push(token),
-            }
-        }
-        filled.into_iter().collect()
-    }
 }
 
 impl Site {
@@ -136,6 +117,33 @@ impl Body {
         self.macros.iter().any(|invocation| invocation.unread.is_some())
     }
 
+    /// Replaces each hole in `tokens` that `with` has something for, and each in what replaces it.
+    pub fn fill(
+        &self,
+        tokens: TokenStream,
+        with: &mut dyn FnMut(Hole) -> Option<TokenStream>,
+    ) -> TokenStream {
+        let mut filled = TokenStream::new();
+        for token in tokens {
+            match &token {
+                TokenTree::Group(group) => {
+                    filled.append(syntax::regroup(group, self.fill(group.stream(), with)));
+                }
+                TokenTree::Ident(ident) => {
+                    match Hole::named(ident).and_then(|hole| Some((hole, with(hole)?))) {
+                        Some((Hole::Site(number), contents)) if self.sites[number].has_holes => {
+                            filled.extend([self.fill(contents, with)]);
+                        }
+                        Some((_, contents)) => filled.extend([contents]),
+                        None => filled.append(token),
+                    }
+                }
+                _ => filled.append(token),
+            }
+        }
+        filled
+    }
+
     /// Part of the body with no checks and no jumps in it.
     pub fn as_written(&self, part: &impl ToTokens) -> TokenStream {
         self.without_holes(part, |_| false)
@@ -151,7 +159,7 @@ impl Body {
     }
 
     fn without_holes(&self, part: &impl ToTokens, keeps: fn(&Site) -> bool) -> TokenStream {
-        Hole::fill(part.to_token_stream(), &mut |hole| match hole {
+        self.fill(part.to_token_stream(), &mut |hole| match hole {
             Hole::Site(number) => match &self.sites[number] {
                 site if keeps(site) => None,
                 site if site.marker == Some(Marker::Tail) => Some(quote!(loop {})),

@@ -26,7 +26,7 @@ impl<'a> Lowering<'a> {
             .form
             .inner_loop()
             .map(|inner| Layout::new(group, &unit.members, inner, &plan.actions));
-        Self { group, plan, unit, rt: Runtime(&group.runtime), layout }
+        Self { group, plan, unit, rt: Runtime::new(&group.runtime), layout }
     }
 
     fn first(&self) -> &'a Function {
@@ -129,7 +129,7 @@ impl<'a> Lowering<'a> {
             group: self.group,
             function: &self.group.members[member],
             body: &self.plan.bodies[member],
-            rt: Runtime(&self.group.runtime),
+            rt: Runtime::new(&self.group.runtime),
             hygiene: Hygiene::own(),
             ends_chain: matches!(self.unit.form, Form::Step(Runs::Directly, _)),
         }

@@ -6,7 +6,7 @@
 //! { use path::to::f as callee; { callee::Open_ } }
 //! ```
 
-use super::names::{generated, local_at, near};
+use super::names::{Runtime, generated, local_at, near};
 use crate::calls::{Origin, Scope, known};
 use crate::model::syntax;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -15,7 +15,7 @@ use syn::ExprPath;
 
 /// The search for one function's companion.
 pub struct Lookup<'a> {
-    rt: &'a TokenStream,
+    rt: &'a Runtime<'a>,
     function: &'a ExprPath,
     /// What an item of the body makes a bare name stand for.
     origin: Option<&'a Origin>,
@@ -24,7 +24,7 @@ pub struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(rt: &'a TokenStream, function: &'a ExprPath, scope: &'a Scope) -> Self {
+    pub fn new(rt: &'a Runtime<'a>, function: &'a ExprPath, scope: &'a Scope) -> Self {
         let name = syntax::last_ident(&function.path);
         let origin = scope.origin(name).filter(|_| syntax::is_bare(function));
         Self { rt, function, origin, name, span: near(name.span()) }

@@ -23,7 +23,7 @@ use crate::calls::Target;
 use crate::model::{Function, Group, Home, ImplHeader, fragments};
 use crate::plan::{self, Action, Form, MAX_OPEN_ARITY, Plan, Unit};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, LitBool, LitInt, Path, Token, braced, bracketed, parse_quote};
 
@@ -39,7 +39,7 @@ pub fn for_module(group: &Group, plan: &Plan) -> TokenStream {
     if !has_module_macro(group, plan) {
         return TokenStream::new();
     }
-    let rt = Runtime(&group.runtime);
+    let rt = Runtime::new(&group.runtime);
     let (names, signatures) =
         (group.members.iter().map(Function::ident), group.members.iter().map(signature));
     quote! {
@@ -73,7 +73,7 @@ impl Context<'_> {
         if !self.plan.has_unread_macros(self.unit) {
             return TokenStream::new();
         }
-        let (rt, unit) = (Runtime(&self.group.runtime), self.unit);
+        let (rt, unit) = (Runtime::new(&self.group.runtime), self.unit);
         let note = self.plan.needs_macro_jump.then(|| proofs::macro_jumped(&rt));
         let rule = |&member: &usize| {
             let layout = self.layout.filter(|layout| layout.plan.macro_targets.contains(&member));
@@ -149,7 +149,7 @@ impl Context<'_> {
         if self.unit.decoys.is_empty() {
             return code;
         }
-        let rt = Runtime(&self.group.runtime).to_token_stream();
+        let rt = Runtime::new(&self.group.runtime);
         let decoys = self.unit.decoys.iter().map(|&member| {
             let module = names::arity(
                 &rt,
@@ -257,7 +257,7 @@ fn parse_and_expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
     if let Some(error) = plan.errors.into_iter().next() {
         return Err(error);
     }
-    let (function, body, rt) = (&group.members[0], &plan.bodies[0], Runtime(&group.runtime));
+    let (function, body, rt) = (&group.members[0], &plan.bodies[0], Runtime::new(&group.runtime));
     let mut rewriter = Rewriter {
         caller: &Caller { group: &group, function, body, rt, hygiene, ends_chain: false },
         actions: &plan.actions[0],

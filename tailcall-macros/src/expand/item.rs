@@ -99,6 +99,6 @@ fn landmarks(group: &Group, plan: &Plan) -> TokenStream {
     let names = members
         .into_iter()
         .map(|member| names::landmark(&group.members[member], Span::call_site()));
-    let rt = Runtime(&group.runtime);
+    let rt = Runtime::new(&group.runtime);
     quote!(#(const #names: #rt::Yes = 0;)*)
 }

@@ -51,7 +51,7 @@ pub fn marker(marker: Marker, input: TokenStream) -> TokenStream {
 }
 
 fn send(runtime: &Path, message: &TokenStream) -> TokenStream {
-    let (rt, context) = (Runtime(runtime), names::context());
+    let (rt, context) = (Runtime::new(runtime), names::context());
     quote!({
         use #rt::outside as __tailcall;
         { use #context as __tailcall; (__tailcall!(#message)) }
@@ -87,7 +87,7 @@ pub fn function_value(input: TokenStream) -> TokenStream {
 fn open_function(runtime: &Path, path: &ExprPath) -> TokenStream {
     if Kind::of(Callee::Path(path), |_| Kind::Function) == Kind::Associated {
         let (pair, [step, owner]) = (chain::associated_step(path), ["step", "owner"].map(local));
-        let rt = Runtime(runtime).at(syntax::last_ident(&path.path).span());
+        let rt = Runtime::new(runtime).at(syntax::last_ident(&path.path).span());
         let proof = inherent::no_doubt_on_path(&rt, path, &owner, None);
         return quote!(({ let (#step, #owner) = #pair; #proof #step.0 }));
     }
@@ -98,8 +98,8 @@ fn open_function(runtime: &Path, path: &ExprPath) -> TokenStream {
     } else {
         quote!(#path)
     };
-    let both =
-        Lookup::new(&Runtime(runtime).at(name.span()), path, &Scope::default()).with_step(&written);
+    let both = Lookup::new(&Runtime::new(runtime).at(name.span()), path, &Scope::default())
+        .with_step(&written);
     quote!(((#both).1.0))
 }
 
@@ -132,7 +132,7 @@ fn open_closure(runtime: Path, closure: &ExprClosure) -> TokenStream {
     };
     let plan = plan::plan(&group);
 
-    let (function, rt, cx) = (&group.members[0], Runtime(&group.runtime), local("cx"));
+    let (function, rt, cx) = (&group.members[0], Runtime::new(&group.runtime), local("cx"));
     let names: Vec<_> = (0..function.arity()).map(names::argument).collect();
     let (unit, values) = (&plan.units[0], names.iter().map(|name| quote!(#name.1)).collect());
     let code = match unit.form {

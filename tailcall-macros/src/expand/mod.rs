@@ -43,7 +43,7 @@ pub fn attribute(mark: Mark, arguments: TokenStream, tokens: TokenStream) -> Tok
         match bad_option {
             // After a bad option, other errors may only follow from it.
             Some(_) => expand(mark, options, item, &tokens, false),
-            None => postpone(mark, &options, &arguments, &mut item)
+            None => postpone(mark, &options, &arguments, &mut item, &tokens)
                 .map_or_else(|| expand(mark, options, item, &tokens, true), Ok),
         }
     });
@@ -65,6 +65,7 @@ fn postpone(
     options: &Options,
     arguments: &TokenStream,
     item: &mut Item,
+    tokens: &TokenStream,
 ) -> Option<TokenStream> {
     let (runtime, name) = (&options.runtime, format_ident!("{}", mark.name()));
     let is_block = matches!(
@@ -87,6 +88,7 @@ fn postpone(
             block.attrs.push(parse_quote!(#[#runtime::#name(__last, #arguments)]));
             Some(block.to_token_stream())
         }
+        _ if !tokens.to_string().contains("cfg") => None,
         _ => {
             let questions = Some(cfg::questions(item)).filter(|it| !it.is_empty())?;
             Some(quote!(#[#runtime::#name(__settled, #arguments)] #questions #item))

@@ -4,27 +4,34 @@
 
 use crate::model::{Function, syntax};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
 use std::fmt::Display;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use syn::{Lifetime, Path};
+use syn::{Lifetime, Path, Token};
 
 /// The path of the runtime's hidden module.
-pub struct Runtime<'a>(pub &'a Path);
+#[derive(Clone, Copy)]
+pub struct Runtime<'a> {
+    root: &'a Path,
+    span: Span,
+}
 
-impl Runtime<'_> {
+impl<'a> Runtime<'a> {
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, span: near(syntax::last_ident(root).span()) }
+    }
+
     /// The same path, for an error that is to point at `span`.
-    pub fn at(&self, span: Span) -> TokenStream {
-        let (path, span) = (respan(self.0.to_token_stream(), &|_| near(span)), near(span));
-        quote_spanned!(span=> #path::internal)
+    pub fn at(self, span: Span) -> Self {
+        Self { span: near(span), ..self }
     }
 
     /// An import for a child module, and the path that means the same there.
     pub fn one_module_down(&self) -> (TokenStream, TokenStream) {
-        let root = self.0.segments[0].ident.to_string();
+        let root = self.root.segments[0].ident.to_string();
         match root.as_str() {
             "crate" | "$crate" => (quote!(), quote!(#self)),
-            _ if self.0.leading_colon.is_some() => (quote!(), quote!(#self)),
+            _ if self.root.leading_colon.is_some() => (quote!(), quote!(#self)),
             "super" => (quote!(), quote!(super::#self)),
             "self" => {
                 let rest = self.to_token_stream().into_iter().skip(1);
@@ -35,15 +42,21 @@ impl Runtime<'_> {
     }
 }
 
+/// Much of an expansion is this path, so it is written with no stream of its own.
 impl ToTokens for Runtime<'_> {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let path = generated(self.0);
-        tokens.extend(quote!(#path::internal));
+        let separator = Token![::](self.span);
+        self.root.leading_colon.map(|_| separator).to_tokens(tokens);
+        for segment in &self.root.segments {
+            tokens.append(with_span(segment.ident.clone(), self.span));
+            separator.to_tokens(tokens);
+        }
+        tokens.append(Ident::new("internal", self.span));
     }
 }
 
 /// The runtime's module for calls with this many arguments.
-pub fn arity(rt: &TokenStream, arguments: usize, span: Span) -> TokenStream {
+pub fn arity(rt: &Runtime<'_>, arguments: usize, span: Span) -> TokenStream {
     let module = format_ident!("arity{arguments}", span = span);
     quote_spanned!(span=> #rt::#module)
 }
@@ -108,16 +121,26 @@ pub fn respan_at(tokens: TokenStream, span: Span) -> TokenStream {
 
 fn respan(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
     let respan_one = |token: TokenTree| {
+        let span = change(token.span());
         let mut token = match token {
-            // Its span is all that says which crate it means.
-            TokenTree::Ident(ident) if ident == "$crate" => return ident.into(),
+            TokenTree::Ident(ident) => return with_span(ident, span).into(),
             TokenTree::Group(group) => syntax::regroup(&group, respan(group.stream(), change)),
             other => other,
         };
-        token.set_span(change(token.span()));
+        token.set_span(span);
         token
     };
-    tokens.into_iter().map(respan_one).collect()
+    let mut respanned = TokenStream::new();
+    respanned.extend(tokens.into_iter().map(respan_one));
+    respanned
+}
+
+fn with_span(mut ident: Ident, span: Span) -> Ident {
+    // Its span is all that says which crate it means.
+    if ident != "$crate" {
+        ident.set_span(span);
+    }
+    ident
 }
 
 /// The hidden method that takes a tail call to `name`. A call to a method that is not open fails

@@ -98,15 +98,15 @@ pub fn bind(
     value: &TokenStream,
 ) -> TokenStream {
     // Clippy calls a plain binding useless if it keeps the name, or if that starts with `_`.
-    let disguised = quote!(#rt::after((), #value));
+    let disguised = || quote!(#rt::after((), #value));
     match (&function.sig.inputs[index], function.param_ident(index)) {
         (FnArg::Receiver(syn::Receiver { mutability, self_token, .. }), _) => {
-            let name = Ident::new(names::RENAMED_SELF, self_token.span);
-            quote!(let #mutability #name = #disguised;)
+            let (name, value) = (Ident::new(names::RENAMED_SELF, self_token.span), disguised());
+            quote!(let #mutability #name = #value;)
         }
         (FnArg::Typed(syn::PatType { attrs, pat, .. }), Some(name)) => {
             let seems_useless = name.to_string().starts_with('_') || name == value.to_string();
-            let value = if seems_useless { &disguised } else { value };
+            let value = if seems_useless { &disguised() } else { value };
             quote!(#(#attrs)* let #pat = #value;)
         }
         // What a pattern leaves behind, as `_` does, has to last until the call ends.
@@ -125,7 +125,7 @@ pub fn bind_around(
     value: &TokenStream,
     code: &TokenStream,
 ) -> TokenStream {
-    let rt = Runtime(&group.runtime);
+    let rt = Runtime::new(&group.runtime);
     // Unlike a `let`, an `if let` draws `unused_assignments`, and Clippy does not count its name
     // among the locals around a closure. But it accepts `None`, takes no attribute, and hides the
     // move from a `const fn`. The tuple keeps an empty type from a warning.
@@ -138,7 +138,7 @@ pub fn bind_around(
         {
             quote!(if let (#pat,) = (#value,) { #code } else { #rt::unreachable() })
         }
-        _ => bind(&rt, function, index, value).into_iter().chain(code.clone()).collect(),
+        _ => TokenStream::from_iter([bind(&rt, function, index, value), code.clone()]),
     }
 }
 

@@ -37,7 +37,7 @@ impl Rewriter<'_> {
         }
         // A site may stand in two branches, of which a macro picks one.
         let mut sites: HashMap<usize, TokenStream> = HashMap::new();
-        Hole::fill(self.caller.body.template.clone(), &mut |hole| {
+        self.caller.body.fill(self.caller.body.template.clone(), &mut |hole| {
             Some(match hole {
                 Hole::Site(number) => {
                     sites.entry(number).or_insert_with(|| self.site(number)).clone()

@@ -40,17 +40,19 @@ impl Boxed {
 }
 
 /// Leaves in `body` what the `async` block holds.
-pub fn take_off(sig: &mut Signature, body: &mut Option<Block>, by_hand: bool) -> Option<Boxed> {
+pub fn take_off(
+    sig: &mut Signature,
+    body: &mut Option<Block>,
+    by_hand: impl FnOnce(&Block) -> bool,
+) -> Option<Boxed> {
     let is_generated = sig.generics.lifetimes().any(|param| param.lifetime.ident == "async_trait");
-    if !is_generated && !by_hand {
-        return None;
-    }
-    let mut output = FutureOutput(None);
-    output.visit_return_type_mut(&mut sig.output);
-    let result =
-        output.0.filter(|ty| !types::has_impl_trait(ty)).unwrap_or_else(|| parse_quote!(_));
+    let mut result = || {
+        let mut output = FutureOutput(None);
+        output.visit_return_type_mut(&mut sig.output);
+        output.0.filter(|ty| !types::has_impl_trait(ty)).unwrap_or_else(|| parse_quote!(_))
+    };
     let Some(body) = body else {
-        return is_generated.then(|| Boxed { pin: TokenStream::new(), result });
+        return is_generated.then(|| Boxed { pin: TokenStream::new(), result: result() });
     };
     let [Stmt::Expr(last, None)] = &body.stmts[..] else { return None };
     let pin = Call::of(last).filter(|call| call.is_box_pin() && sig.asyncness.is_none())?;
@@ -58,8 +60,9 @@ pub fn take_off(sig: &mut Signature, body: &mut Option<Block>, by_hand: bool) ->
     else {
         return None;
     };
-    let boxed = Boxed { pin: pin.path().to_token_stream(), result };
+    let boxed = Boxed { pin: pin.path().to_token_stream(), result: result() };
     if !is_generated {
+        by_hand(&future.block).then_some(())?;
         body.stmts = future.block.stmts.clone();
         return Some(boxed);
     }

@@ -36,13 +36,11 @@ pub fn settle(item: &mut Item) {
 
 fn predicates(item: &Item) -> BTreeMap<String, TokenStream> {
     let mut found = BTreeMap::new();
-    if item.to_token_stream().to_string().contains("cfg") {
-        let mut record = |predicate: &TokenStream| {
-            found.insert(syntax::text(predicate), predicate.clone());
-            true
-        };
-        Settle(&mut record).visit_item_mut(&mut item.clone());
-    }
+    let mut record = |predicate: &TokenStream| {
+        found.insert(syntax::text(predicate), predicate.clone());
+        true
+    };
+    Settle(&mut record).visit_item_mut(&mut item.clone());
     found
 }
 

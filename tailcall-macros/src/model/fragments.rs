@@ -27,6 +27,10 @@ pub fn parenthesise(tokens: TokenStream) -> TokenStream {
 }
 
 fn would_split(fragment: &TokenStream, before: &[TokenTree], after: &[TokenTree]) -> bool {
+    // Most are a name, which is not worth parsing.
+    if let [TokenTree::Ident(_)] = Vec::from_iter(fragment.clone())[..] {
+        return false;
+    }
     let text = |token: Option<&TokenTree>| match token {
         Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace => "{".to_owned(),
         Some(TokenTree::Group(_)) => "(".to_owned(),

@@ -34,9 +34,9 @@ impl Function {
         Self { attrs, vis, sig, body, boxed: None }
     }
 
-    /// Takes the body out of `Box::pin(async move { .. })`, if `#[async_trait]` or else, with
-    /// `by_hand`, the user put it there.
-    pub fn unbox(&mut self, by_hand: bool) {
+    /// Takes the body out of `Box::pin(async move { .. })`, if `#[async_trait]` put it there, or
+    /// the user did and `by_hand` accepts the block.
+    pub fn unbox(&mut self, by_hand: impl FnOnce(&Block) -> bool) {
         self.boxed = boxed::take_off(&mut self.sig, &mut self.body, by_hand);
     }
 
@@ -119,7 +119,9 @@ impl Function {
     }
 
     pub fn has_impl_trait_params(&self) -> bool {
-        syntax::mentions(&self.sig.inputs, "impl")
+        let is_impl =
+            |input: &FnArg| matches!(input, FnArg::Typed(it) if types::has_impl_trait(&it.ty));
+        self.sig.inputs.iter().any(is_impl)
     }
 
     pub fn is_generic(&self) -> bool {

@@ -167,9 +167,9 @@ impl Group {
         let names: HashSet<String> = members.iter().map(Function::name).collect();
         for member in &mut members {
             let is_member = |name: &Ident| names.contains(&syntax::name(name));
-            let may_recurse =
-                home.is_lone() || syntax::any_ident(member.body.to_token_stream(), is_member);
-            member.unbox(!open && may_recurse);
+            member.unbox(|body| {
+                !open && (home.is_lone() || syntax::any_ident(body.to_token_stream(), is_member))
+            });
         }
         Ok((Self { home, open, members, runtime: options.runtime, items: others }, container))
     }

@@ -212,15 +212,32 @@ pub fn replace_impl_traits(ty: &mut Type, replace: impl FnMut(&TypeImplTrait) ->
 }
 
 pub fn has_impl_trait(ty: &Type) -> bool {
-    syntax::mentions(ty, "impl")
+    // Printing a type is slow, so the commonest are spared it.
+    match peel(ty) {
+        Type::Path(named) if named.qself.is_none() && named.path.get_ident().is_some() => false,
+        Type::Reference(syn::TypeReference { elem, .. })
+        | Type::Slice(syn::TypeSlice { elem, .. }) => has_impl_trait(elem),
+        _ => syntax::mentions(ty, "impl"),
+    }
 }
 
 /// Whether there is a `_` in the type, as there may be in a closure's parameter.
 pub fn has_placeholder(ty: &Type) -> bool {
-    shape(ty)
-        .replace("'_", "")
-        .split(|it: char| !it.is_alphanumeric() && it != '_')
-        .any(|word| word == "_")
+    struct Placeholder(bool);
+
+    impl VisitMut for Placeholder {
+        fn visit_type_infer_mut(&mut self, _: &mut syn::TypeInfer) {
+            self.0 = true;
+        }
+
+        fn visit_expr_infer_mut(&mut self, _: &mut syn::ExprInfer) {
+            self.0 = true;
+        }
+    }
+
+    let mut found = Placeholder(false);
+    found.visit_type_mut(&mut ty.clone());
+    found.0
 }
 
 /// Whether `Self` is in the type, and not directly behind a pointer, so may have to be sized.

@@ -119,7 +119,7 @@ impl Walker<'_> {
             Expr::Call(_) | Expr::MethodCall(_) => self.call(expr, position, None),
             Expr::Path(path) => {
                 path.path.get_ident().inspect(|ident| self.scope.note_move(ident));
-                self.site(expr, position, None, false);
+                self.site(expr, position, None);
             }
             Expr::Macro(invocation) => self.invocation(&mut invocation.mac, position),
             Expr::Paren(inner) => self.expr(&mut inner.expr, position),
@@ -247,14 +247,15 @@ impl Walker<'_> {
 
     /// An operand that may not be moved, if it is a variable.
     fn borrowed(&mut self, expr: &mut Expr, work: Work) {
-        match syntax::as_ident(expr) {
-            Some(_) => self.site(expr, Position::Before(work), None, false),
-            None => self.before(expr, work),
+        if syntax::as_ident(expr).is_some() {
+            self.site(expr, Position::Before(work), None);
+        } else {
+            self.before(expr, work);
         }
     }
 
     fn call(&mut self, expr: &mut Expr, position: Position, marker: Option<Marker>) {
-        let is_operand = take(&mut self.in_operand);
+        let (is_operand, holes) = (take(&mut self.in_operand), self.holes);
         let wraps = matches!(position, Position::Result) && position::wrapped(expr).is_some();
         match Call::expr_mut(expr) {
             // A marker among the operands expands in its own turn.
@@ -276,7 +277,10 @@ impl Walker<'_> {
             }
             _ => {}
         }
-        self.site(expr, position, marker, is_operand);
+        let has_holes = self.holes > holes;
+        if let Some(site) = self.site(expr, position, marker) {
+            (site.is_operand, site.has_holes) = (is_operand, has_holes);
+        }
     }
 
     /// Enters `expr` in the table if any rule may apply to it, and leaves a hole if it may change.
@@ -285,8 +289,7 @@ impl Walker<'_> {
         expr: &mut Expr,
         position: Position,
         marker: Option<Marker>,
-        is_operand: bool,
-    ) {
+    ) -> Option<&mut Site> {
         let position =
             self.other_body.map_or(position, |body| Position::Before(Work::OtherBody(body)));
         let target = self.resolver.resolve(self.function, expr, marker.is_some(), &self.scope);
@@ -310,10 +313,12 @@ impl Walker<'_> {
         } else if self.group.open && is_call && target.kind() == Kind::Function {
             expr.clone()
         } else {
-            return;
+            return None;
         };
-        let (scope, block) = (self.scope.clone(), self.block);
-        self.body.sites.push(Site { expr, target, position, marker, is_operand, scope, block });
+        let (scope, block, is_operand, has_holes) = (self.scope.clone(), self.block, false, false);
+        let site = Site { expr, target, position, marker, is_operand, has_holes, scope, block };
+        self.body.sites.push(site);
+        self.body.sites.last_mut()
     }
 
     /// Code that may not run, with its own bindings. Returns the scope at its end.

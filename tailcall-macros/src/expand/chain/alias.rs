@@ -19,7 +19,8 @@ use syn::{
 
 /// Only the item's untouched `tokens` print with the user's spacing.
 pub fn expand(runtime: &Path, mut alias: ItemType, tokens: &TokenStream) -> TokenStream {
-    let mut steps = Steps { rt: Runtime(runtime), borrowed_for: None, found: false, error: None };
+    let mut steps =
+        Steps { rt: Runtime::new(runtime), borrowed_for: None, found: false, error: None };
     steps.visit_type_mut(&mut alias.ty);
     if !steps.found {
         // A type with an error inside it silences those that each use of the alias would add.

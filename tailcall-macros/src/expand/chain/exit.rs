@@ -55,7 +55,7 @@ impl Exits {
         code: &TokenStream,
     ) -> TokenStream {
         let (rt, cx, step) =
-            (Runtime(&group.runtime), local("cx"), self.run(group, members, runs, code));
+            (Runtime::new(&group.runtime), local("cx"), self.run(group, members, runs, code));
         // A tail call comes in past the function's own check of the stack.
         let is_deep = members.iter().any(|&member| group.members[member].deep_mark().is_some());
         if is_deep {
@@ -67,7 +67,7 @@ impl Exits {
 
     fn run(&self, group: &Group, members: &[usize], runs: Runs, code: &TokenStream) -> TokenStream {
         let (rt, left, first) =
-            (Runtime(&group.runtime), label("tail_call"), &group.members[members[0]]);
+            (Runtime::new(&group.runtime), label("tail_call"), &group.members[members[0]]);
         let [cx, exit, taken, done, guards] = ["cx", "exit", "taken", "done", "guards"].map(local);
         let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
         let mut landing = quote!(#rt::unreachable());

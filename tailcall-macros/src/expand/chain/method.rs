@@ -13,7 +13,7 @@
 
 use crate::calls::Scope;
 use crate::expand::caller::Caller;
-use crate::expand::names::{self, generated, local, local_at};
+use crate::expand::names::{self, Runtime, generated, local, local_at};
 use crate::expand::{paths, proofs};
 use crate::model::{Call, Function, syntax, types};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -25,7 +25,7 @@ use syn::Expr;
 pub struct Operands<'a> {
     pub caller: &'a Caller<'a>,
     pub scope: &'a Scope,
-    pub rt: TokenStream,
+    pub rt: Runtime<'a>,
     pub span: Span,
 }
 

@@ -13,7 +13,7 @@ use super::method::{self, Operands};
 use crate::calls::{Kind, Site, known};
 use crate::expand::caller::{Caller, Departure};
 use crate::expand::companion::Lookup;
-use crate::expand::names::{self, generated, local, local_at, near};
+use crate::expand::names::{self, Runtime, generated, local, local_at, near};
 use crate::expand::proofs;
 use crate::model::{Call, Callee, Function, syntax, with_callee};
 use proc_macro2::TokenStream;
@@ -41,7 +41,7 @@ impl Pending<'_> {
         let (caller, call, span, pending) =
             (self.caller, self.call, near(self.call.span()), local("call"));
         let (rt, variant) = (caller.rt.at(span), exits.add(span));
-        let operands = Operands { caller, scope: &self.site.scope, rt: rt.clone(), span };
+        let operands = Operands { caller, scope: &self.site.scope, rt, span };
         let (prepare, real) = match (self.kind, call.callee) {
             (Kind::Method, _) | (_, Callee::Method(_)) => {
                 let made = method::pending(&operands, call, self.member);
@@ -94,7 +94,7 @@ impl Pending<'_> {
     }
 
     /// The ordinary call that this is, if it turns out to be to the standard library.
-    fn as_standard_call(&self, rt: &TokenStream) -> Option<(&ExprPath, TokenStream)> {
+    fn as_standard_call(&self, rt: &Runtime<'_>) -> Option<(&ExprPath, TokenStream)> {
         let is_unknown =
             self.kind == Kind::Function && self.site.marker.is_none() && self.bypass.is_none();
         let path = self.call.path().filter(|_| is_unknown)?;

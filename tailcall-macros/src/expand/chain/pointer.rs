@@ -11,7 +11,7 @@ use quote::{ToTokens, quote};
 use syn::{GenericParam, Generics, parse_quote};
 
 pub fn define(group: &Group, function: &Function) -> TokenStream {
-    let (rt, cx, chain) = (Runtime(&group.runtime), local("cx"), chain_lifetime());
+    let (rt, cx, chain) = (Runtime::new(&group.runtime), local("cx"), chain_lifetime());
     let Types { mut generics, params, mut output, .. } = Types::of(function).name_impl_traits();
     // `!` coerces to any type, so a function that returns it can end any chain.
     let diverges = types::is_never(&output);
@@ -53,21 +53,21 @@ pub fn define(group: &Group, function: &Function) -> TokenStream {
         step = quote!(#path::<#(#arguments),*>);
     }
 
-    let typed = params.iter().map(|ty| params::inferred(ty, &generics));
-    let typed = quote!(#(#names: #typed),*);
+    let declared = generics.clone();
     let late = generated(&take_late_lifetimes(&mut generics));
     let (early, pointer) = (
         generated(&generics),
         quote!(for<#chain, #late> #qualifiers fn(#(#inputs),*) -> #rt::Done),
     );
-    let value = names::arity(&rt.to_token_stream(), function.arity(), Span::call_site());
+    let value = names::arity(&rt, function.arity(), Span::call_site());
     let (pointer, step) = (quote!(#value::Value<#pointer>), quote!(#value::Value(#step)));
     let getter = if group.home.has_free_members() {
         // It also returns the evidence on whether the call site found this very function.
         let (own, found, path) = (local("own"), local("found"), own_path(group, function));
         let pin = function.has_impl_trait_params().then(|| {
             let call = proofs::pin_generics(&rt, function, &own, &names);
-            quote!(let _ = |#typed| { #call };)
+            let types = params.iter().map(|ty| params::inferred(ty, &declared));
+            quote!(let _ = |#(#names: #types),*| { #call };)
         });
         let copy = quote!(impl #rt::core::marker::Copy);
         quote! {

@@ -129,7 +129,7 @@ pub fn define(
     has_mutable_self: bool,
     code: impl FnOnce(Vec<TokenStream>) -> TokenStream,
 ) -> TokenStream {
-    let (rt, header) = (Runtime(&group.runtime), Header::of(function));
+    let (rt, header) = (Runtime::new(&group.runtime), Header::of(function));
     let signature = header.signature(&rt, &qualifiers(function), &name(group, function));
     let (allow, vis) = (allow_deprecated(function), generated(&function.vis));
     // A default keeps the step out of rustc's list of what an impl lacks, but needs sized values.

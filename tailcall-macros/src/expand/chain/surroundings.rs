@@ -13,7 +13,7 @@ use quote::{quote, quote_spanned};
 /// A member whose body has moved to `step`, and which starts a chain for ordinary callers.
 pub fn open_function(group: &Group, function: &Function, step: TokenStream) -> TokenStream {
     let (rt, [cx, frame, driver, done]) =
-        (Runtime(&group.runtime), ["cx", "frame", "driver", "done"].map(local));
+        (Runtime::new(&group.runtime), ["cx", "frame", "driver", "done"].map(local));
     let mut entry = params::forward(function, |values| {
         let first =
             step::call(&rt, &step::path(group, function), function.receiver().is_some(), values);
@@ -42,7 +42,7 @@ pub fn leaf(group: &Group, function: &Function) -> TokenStream {
 
 /// What tells a call site that a member of an open block cannot be open.
 pub fn left_closed(group: &Group, function: &Function) -> TokenStream {
-    let rt = Runtime(&group.runtime);
+    let rt = Runtime::new(&group.runtime);
     match group.home {
         Home::Module => companion(group, function, &quote!(left_closed), &quote!()),
         Home::Impl(_) | Home::Trait(_) if !group.home.is_trait_impl() => {
@@ -56,7 +56,7 @@ fn around(group: &Group, function: &Function, step: TokenStream) -> TokenStream 
     if group.home.is_trait_impl() {
         return step;
     }
-    let (rt, pointer) = (Runtime(&group.runtime), pointer::define(group, function));
+    let (rt, pointer) = (Runtime::new(&group.runtime), pointer::define(group, function));
     if !group.home.has_free_members() {
         let question = {
             let (how, types) = (how_it_receives(group, function), trait_arguments(group, function));
@@ -94,7 +94,7 @@ fn companion(
     items: &TokenStream,
 ) -> TokenStream {
     let (name, vis) = (generated(function.ident()), generated(&function.vis));
-    let (import, rt) = Runtime(&group.runtime).one_module_down();
+    let (import, rt) = Runtime::new(&group.runtime).one_module_down();
     quote!(#[doc(hidden)] #vis mod #name { #import pub use #rt::companion::#kind::*; #items })
 }
 
@@ -106,7 +106,7 @@ fn question(function: &Function, name: &Ident, answer: &TokenStream) -> TokenStr
 /// The types, among the arguments and then the result, that tell which impl of a generic trait a
 /// call is to. The question has no generics or bounds, so it leaves out those that need them.
 fn trait_arguments(group: &Group, function: &Function) -> TokenStream {
-    let (rt, generics) = (Runtime(&group.runtime), &function.sig.generics);
+    let (rt, generics) = (Runtime::new(&group.runtime), &function.sig.generics);
     let Home::Trait(path) = &group.home else { return quote!(()) };
     let is_parameter = |name: &Ident| {
         let name = name.to_string();
@@ -125,7 +125,7 @@ fn trait_arguments(group: &Group, function: &Function) -> TokenStream {
 }
 
 fn how_it_receives(group: &Group, function: &Function) -> TokenStream {
-    let rt = Runtime(&group.runtime);
+    let rt = Runtime::new(&group.runtime);
     let Some(receiver) = function.receiver_type() else { return quote!(#rt::NoReceiver) };
     let (how, ty) = match types::as_reference(&receiver) {
         Some(borrow) if borrow.mutability.is_some() => (quote!(#rt::ByMut), &*borrow.elem),

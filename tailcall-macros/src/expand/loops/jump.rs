@@ -10,7 +10,7 @@
 use super::destination::{self, Destination, Parameter, packer, released};
 use crate::calls::{Binding, Scope};
 use crate::expand::caller::{Caller, Departure};
-use crate::expand::names::{self, generated, local, local_at, near};
+use crate::expand::names::{self, Runtime, generated, local, local_at, near};
 use crate::expand::paths::{past_body, turbofish, without_deprecation};
 use crate::expand::{params, proofs};
 use crate::model::{Call, Callee, Function, syntax, types};
@@ -93,7 +93,7 @@ pub fn jump(caller: &Caller<'_>, jump: &Jump<'_>) -> Departure {
 struct Writer<'a> {
     caller: &'a Caller<'a>,
     jump: &'a Jump<'a>,
-    rt: TokenStream,
+    rt: Runtime<'a>,
     span: Span,
     /// For each operand, whether it is evaluated. The others are residents, named in place.
     moves: Vec<bool>,

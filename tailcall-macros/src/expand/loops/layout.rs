@@ -81,7 +81,7 @@ impl<'a> Layout<'a> {
                 .copied()
                 .filter(|&slot| plan.slots.is_common(slot))
                 .collect(),
-            rt: Runtime(&group.runtime),
+            rt: Runtime::new(&group.runtime),
             is_partly_unsafe: !functions.iter().all(|function| function.is_unsafe()),
             destinations: members.iter().map(|_| OnceCell::new()).collect(),
             functions,

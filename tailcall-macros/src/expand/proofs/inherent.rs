@@ -54,7 +54,7 @@ fn subject(group: &Group) -> Option<(&ImplHeader, &Path, Subject)> {
 }
 
 fn is_same(group: &Group, marked: &TokenStream, found: &TokenStream, span: Span) -> TokenStream {
-    let rt = Runtime(&group.runtime).at(span);
+    let rt = Runtime::new(&group.runtime).at(span);
     quote_spanned!(near(span)=> #rt::no_inherent_rival!(#marked, #found);)
 }
 
@@ -81,7 +81,7 @@ pub fn in_impl(group: &Group) -> Option<TokenStream> {
 /// doubts.
 pub fn beside_impl(group: &Group) -> Option<TokenStream> {
     let (header, trait_path, subject) = subject(group)?;
-    let rt = Runtime(&group.runtime);
+    let rt = Runtime::new(&group.runtime);
     let own = group.members.iter().filter(|it| why_closed(it).is_none()).map(Function::ident);
     let (items, each, unnameable) = if let Subject::Concrete(ty) = &subject {
         let prove = |name: TokenStream, span| {
@@ -165,7 +165,8 @@ fn for_each_default(
     each: &TokenStream,
     if_unnameable: &TokenStream,
 ) -> TokenStream {
-    let (rt, import) = (Runtime(&group.runtime), generated(&syntax::without_arguments(trait_path)));
+    let (rt, import) =
+        (Runtime::new(&group.runtime), generated(&syntax::without_arguments(trait_path)));
     let overridden = group.members.iter().map(Function::ident);
     quote!({
         macro_rules! __tailcall_check {
@@ -183,7 +184,7 @@ fn for_each_default(
 /// Rules out a doubt about `name` for the type in the `PhantomData` `owner`. One of the type
 /// `parameters` has no inherent functions.
 pub fn no_doubt(
-    rt: &TokenStream,
+    rt: &Runtime<'_>,
     name: &Ident,
     owner: &TokenStream,
     parameters: &[Ident],
@@ -200,7 +201,7 @@ pub fn no_doubt(
 
 /// [`no_doubt`] for `Type::function`, unless the path names its trait or starts at a parameter.
 pub fn no_doubt_on_path(
-    rt: &TokenStream,
+    rt: &Runtime<'_>,
     path: &ExprPath,
     owner: &Ident,
     caller: Option<&Caller<'_>>,

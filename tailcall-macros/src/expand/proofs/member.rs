@@ -20,7 +20,8 @@ pub fn marked_function(
     values: Option<&[TokenStream]>,
 ) -> TokenStream {
     let (path, allow) = (own_path(group, function), allow_deprecated(function));
-    let pin = values.map(|values| pin_generics(&Runtime(&group.runtime), function, name, values));
+    let pin =
+        values.map(|values| pin_generics(&Runtime::new(&group.runtime), function, name, values));
     quote!(#allow let #name = #path; #pin)
 }
 

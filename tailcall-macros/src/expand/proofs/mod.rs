@@ -22,7 +22,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Expr;
 
-pub fn demand(rt: &TokenStream, rule: &str, verdict: &impl ToTokens, span: Span) -> TokenStream {
+pub fn demand(rt: &Runtime<'_>, rule: &str, verdict: &impl ToTokens, span: Span) -> TokenStream {
     let rule = Ident::new(rule, span);
     quote_spanned!(span=> #rt::demand(#verdict, #rt::#rule::HOLDS))
 }
@@ -34,7 +34,7 @@ pub fn for_types_only(code: &TokenStream, span: Span) -> TokenStream {
 
 /// Puts to `rule` the verdict on whether what `found` refers to leads to the `PhantomData`'s type.
 fn leads_to(
-    rt: &TokenStream,
+    rt: &Runtime<'_>,
     rule: &str,
     wanted: &TokenStream,
     found: &impl ToTokens,
@@ -47,7 +47,7 @@ fn leads_to(
 
 /// The function at `path`, with the verdict on whether it is `other` put to `rule`.
 pub fn compared(
-    rt: &TokenStream,
+    rt: &Runtime<'_>,
     rule: &str,
     path: &impl ToTokens,
     other: &TokenStream,

@@ -5,7 +5,7 @@ use crate::calls::{Origin, Position, Scope, Site, Through};
 use crate::diagnostics::Work;
 use crate::expand::caller::Caller;
 use crate::expand::companion::Lookup;
-use crate::expand::names::{self, generated, near};
+use crate::expand::names::{self, Runtime, generated, near};
 use crate::expand::paths::own_path;
 use crate::model::{Call, Callee, Function, syntax, with_callee};
 use crate::plan::{Check, why_closed};
@@ -139,7 +139,7 @@ fn known_type<'a>(caller: &Caller<'_>, path: &'a ExprPath) -> Option<&'a Ident> 
 }
 
 /// Looks for a module of the type's name, and for a companion in that.
-fn is_in_primitive_type(rt: &TokenStream, path: &Path, span: Span) -> TokenStream {
+fn is_in_primitive_type(rt: &Runtime<'_>, path: &Path, span: Span) -> TokenStream {
     let (name, module) = (generated(syntax::last_ident(path)), &path.segments[0].ident);
     let demand =
         demand(rt, "InPrimitiveType", &quote_spanned!(span=> #name::__TAILCALL_IS_OPEN), span);
@@ -149,7 +149,7 @@ fn is_in_primitive_type(rt: &TokenStream, path: &Path, span: Span) -> TokenStrea
 }
 
 /// The member's module has its landmark, which a glob import from `path`'s module would bring in.
-fn is_in_other_module(rt: &TokenStream, member: &Function, path: &Path, span: Span) -> TokenStream {
+fn is_in_other_module(rt: &Runtime<'_>, member: &Function, path: &Path, span: Span) -> TokenStream {
     let landmark = names::landmark(member, span);
     let (root, modules) = (path.leading_colon, path.segments.iter().take(path.segments.len() - 1));
     let module = generated(&quote!(#root #(#modules::)*));
