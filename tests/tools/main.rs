@@ -25,6 +25,14 @@ fn every_edition() {
 }
 
 #[test]
+fn an_optimised_call_passes_an_argument_that_is_aligned_to_a_page() {
+    let source = include_str!("../programs/page_aligned.rs");
+    let package = package("page_aligned", 2024, RUNTIME);
+    let build = package.build_with(package.cargo("build").arg("--release"), source);
+    assert!(build.program().status().unwrap().success());
+}
+
+#[test]
 fn a_renamed_dependency() {
     let dependency = format!(
         "{}\ntco.package = 'tailcall-runtime'",

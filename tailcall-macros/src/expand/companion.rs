@@ -35,38 +35,40 @@ impl<'a> Lookup<'a> {
     pub fn with_step(&self, written: &TokenStream) -> TokenStream {
         let Self { rt, function, span, .. } = *self;
         let turbofish = function.path.segments.last().map(|last| &last.arguments);
-        let [found, step, evidence] = ["found", "step", "evidence"].map(|it| local_at(it, span));
+        let found = local_at("found", span);
         let pair = |holder| {
-            quote_spanned! {span=>
-                let (#step, #evidence) =
-                    <#holder as #rt::companion::Holder>::VALUE.step #turbofish(#found);
-                #rt::companion::is_the_open_one(#evidence);
-                (#found, #step)
-            }
+            let holder = quote_spanned!(span=> #rt::companion::holder::<#holder>(#holder));
+            quote_spanned!(span=> #rt::companion::is_the_open_one(#holder.step #turbofish(#found)))
         };
-        let pair = if syntax::is_bare(function) {
-            self.look_inside(&pair(quote_spanned!(span=> Open_)))
+        let step = if syntax::is_bare(function) {
+            self.look_inside("Open_", &pair(quote_spanned!(span=> Open_)))
         } else {
             // Unlike a glob, this adds no error to that of a private callee.
             self.import(&pair(quote_spanned!(span=> __tailcall_callee::Open_)))
         };
         // As a constant, it adds no function to those that rustc recurses through on a long chain.
-        quote_spanned!(span=> const { let #found = #written; #pair })
+        quote_spanned!(span=> const { let #found = #written; (#found, #step) })
     }
 
-    /// For `code` that names an item of the companion. The item comes through a glob, since an
+    /// For `code` that names `item` of the companion. That comes through a glob, since an
     /// unrelated module may have the function's name.
-    pub fn look_inside(&self, code: &TokenStream) -> TokenStream {
+    pub fn look_inside(&self, item: &str, code: &TokenStream) -> TokenStream {
         let (rt, span, name) = (self.rt, self.span, generated(self.name));
+        let item = Ident::new(item, span);
+        let mut fallbacks = quote_spanned!(span=> use #rt::companion::unmarked::#item;);
         // With any function of this name, the import succeeds for a typo or a variable too.
-        let stand_in = syntax::is_bare(self.function)
-            .then(|| quote_spanned!(span=> use #rt::unlikely as #name;));
-        let found = self.import(&quote_spanned!(span=> use __tailcall_callee::*; #code));
-        quote_spanned!(span=> { use #rt::companion::unmarked::*; #stand_in #found })
+        if syntax::is_bare(self.function) {
+            fallbacks.extend(quote_spanned!(span=> use #rt::unlikely as #name;));
+        }
+        self.import_over(&fallbacks, &quote_spanned!(span=> use __tailcall_callee::*; #code))
     }
 
     /// For `code` that names the companion, as `__tailcall_callee`.
     pub fn import(&self, code: &TokenStream) -> TokenStream {
+        self.import_over(&TokenStream::new(), code)
+    }
+
+    fn import_over(&self, fallbacks: &TokenStream, code: &TokenStream) -> TokenStream {
         let Self { rt, function, origin, name, span } = *self;
         let (home, source) = match origin {
             // An item of the body hides an outer function, but would let its companion show
@@ -84,7 +86,7 @@ impl<'a> Lookup<'a> {
             None => (None, generated(&syntax::without_arguments(&function.path))),
         };
         quote_spanned!(span=> {
-            #home
+            #home #fallbacks
             use #rt::companion::unmarked as __tailcall_callee;
             { use #source as __tailcall_callee; { #code } }
         })

@@ -3,38 +3,31 @@
 //! The body is an `async` block that is polled once: `return` and `?` work in it as written, and
 //! waiting forever is the one safe way out of it that needs no value.
 
-use super::driver::{Chain, Done, MacroExit};
+use super::driver::{Chain, Done};
 use core::convert::Infallible;
-use core::mem::ManuallyDrop;
 use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
 /// Runs `body` and drops it. If it returns, that ends the chain.
 #[inline(always)]
 pub fn run_body<K, R>(cx: Chain<'_, K, R>, mut body: impl Future<Output = R>) -> Option<Done> {
-    // SAFETY: the body stays where it is until it is dropped.
-    let pinned = unsafe { Pin::new_unchecked(&mut body) };
+    // SAFETY: the body is dropped where it is.
+    unsafe { poll_once(cx, &mut body) }
+}
+
+/// # Safety
+///
+/// The body must not move afterwards.
+#[inline(always)]
+pub(super) unsafe fn poll_once<K, R>(
+    cx: Chain<'_, K, R>,
+    body: &mut impl Future<Output = R>,
+) -> Option<Done> {
+    // SAFETY: the caller vouches for it.
+    let pinned = unsafe { Pin::new_unchecked(body) };
     match pinned.poll(&mut const { Context::from_waker(Waker::noop()) }) {
         Poll::Ready(result) => Some(cx.finish(result)),
         Poll::Pending => None,
-    }
-}
-
-/// Drops the call in an exit if a destructor of the body panics.
-pub struct DropOnPanic<'a, 'b, 't, Room>(pub &'a MacroExit<'b, 't, Room>);
-
-impl<Room> DropOnPanic<'_, '_, '_, Room> {
-    /// The body is over.
-    #[inline(always)]
-    pub fn disarm(self) {
-        let _disarmed = ManuallyDrop::new(self);
-    }
-}
-
-impl<Room> Drop for DropOnPanic<'_, '_, '_, Room> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.0.abandon();
     }
 }
 

@@ -172,6 +172,7 @@ macro_rules! arity {
             }
 
             /// A step that is a pointer, or any function value.
+            #[derive(Clone, Copy)]
             pub struct Value<F>(pub F);
 
             pointers!($abis [$($a $A $index)*]);

@@ -7,14 +7,15 @@
 //! 3. A call is made only in the chain that it was typed for.
 
 use super::budget::Budget;
-use super::slot::{Shared, Slot, read};
+use super::slot::{Parking, Unaligned};
 use crate::proofs::Never;
 use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit};
+use core::ptr;
 
 /// Every driver can park a call of this many bytes. Larger calls make room for themselves.
-const PARKING_BYTES: usize = 128;
+pub(super) const PARKING_BYTES: usize = 128;
 
 /// A callee with its evaluated arguments, whose result is the chain's result.
 ///
@@ -33,7 +34,7 @@ pub trait Pending<'t, R> {
 /// What a step returns. Only ending the chain or going on with it gives one, so a closure or a
 /// `return` that does neither cannot pass for a step.
 #[repr(transparent)]
-pub struct Done(());
+pub struct Done(pub(super) ());
 
 /// A handle on the running chain, which lasts for `'t` and ends in an `R`.
 ///
@@ -53,7 +54,7 @@ pub type Cx<'t, 'k, R> = Chain<'t, &'k (), R>;
 
 struct Header {
     budget: Budget,
-    parked: Slot,
+    parked: Parking,
 }
 
 /// What a chain keeps on the stack of the function that starts it.
@@ -75,7 +76,7 @@ impl<'t, R> Driver<'t, R> {
         let frame = &raw mut *frame as *mut Frame<R>;
         // SAFETY: the frame is ours for `'t`, and the slot is used for no longer.
         unsafe {
-            let parked = Slot::over(&raw mut (*frame).buffer);
+            let parked = Parking::over(&raw mut (*frame).buffer);
             (&raw mut (*frame).header).write(Header { budget: Budget::new(), parked });
             (&raw mut (*frame).result).write(None);
         }
@@ -111,7 +112,7 @@ impl<R> Drop for Driver<'_, R> {
     fn drop(&mut self) {
         let _result = self.take_result();
         // SAFETY: dropping a call needs no chain.
-        unsafe { self.chain().header().parked.release(None) }
+        unsafe { self.chain().header().parked.slot.release(None) }
     }
 }
 
@@ -164,10 +165,27 @@ impl<'t, K, R> Chain<'t, K, R> {
             return call.run(Chain::at(self.header));
         } else {
             unlikely();
-            // SAFETY: the slot never has less room than this, and the call outlives `'t`.
-            unsafe { self.header().parked.put(call, release::<C, R, false>) }
+            // SAFETY: the slot never has less room than this.
+            unsafe { ptr::write(self.parking(), Unaligned(call)) }
         }
         Done(())
+    }
+
+    /// The place where a call waits for the driver.
+    ///
+    /// # Safety
+    ///
+    /// The call must fit, and be written there at once.
+    #[inline(always)]
+    pub(super) unsafe fn parking<C: Pending<'t, R>>(self) -> *mut Unaligned<C> {
+        // SAFETY: a pending call outlives `'t`.
+        unsafe { self.header().parked.slot.claim(release::<C, R, false>) }
+    }
+
+    /// The chain, as a [`release`] takes it.
+    #[inline(always)]
+    pub(super) fn erased(self) -> *const () {
+        self.header as *const ()
     }
 
     /// A large call always goes back to a driver, so that its copies do not pile up on the stack.
@@ -175,8 +193,15 @@ impl<'t, K, R> Chain<'t, K, R> {
     #[inline(never)]
     fn park_large<C: Pending<'t, R>>(self, call: &mut Option<C>) {
         let parked = &self.header().parked;
-        // SAFETY: the call fits by then, and outlives `'t`.
-        let mut park = || unsafe { parked.put_from(call, release::<C, R, false>) };
+        let mut park = || {
+            let Some(source) = call else { return };
+            // SAFETY: the call fits by then. The original is overwritten without being dropped, so
+            // the slot alone owns it. A move would be one more copy in a debug build.
+            unsafe {
+                self.parking::<C>().copy_from_nonoverlapping((&raw const *source).cast(), 1);
+                ptr::write(call, None);
+            }
+        };
         if parked.fits::<C>() {
             park();
         } else {
@@ -200,11 +225,11 @@ impl<'t, K, R> Chain<'t, K, R> {
     #[inline(always)]
     fn drain(self) {
         let Header { budget, parked } = self.header();
-        while parked.is_occupied() {
+        while parked.slot.is_occupied() {
             unlikely();
             budget.refill();
             // SAFETY: only this chain's handles fill its slot.
-            unsafe { parked.release(Some(self.header as *const ())) }
+            unsafe { parked.slot.release(Some(self.erased())) }
         }
     }
 }
@@ -223,81 +248,19 @@ impl<K, R: ?Sized> Copy for Chain<'_, K, R> {}
 ///
 /// `bytes` must hold a `C`, and `header` must be that of the chain that it was typed for.
 #[inline(always)]
-unsafe fn release<'t, C: Pending<'t, R>, R, const JUMP: bool>(
+pub(super) unsafe fn release<'t, C: Pending<'t, R>, R, const JUMP: bool>(
     bytes: *mut u8,
     header: Option<*const ()>,
 ) {
     // SAFETY: the caller vouches for the bytes.
-    let call: C = unsafe { read(bytes) };
-    // LLVM drops the prologue of a function whose page-aligned local is used only in a branch.
+    let call = unsafe { ptr::read(bytes as *const Unaligned<C>) };
+    // LLVM drops the prologue of a function whose page-aligned locals are used only in a branch.
     if const { align_of::<C>() >= 4096 } {
-        core::hint::black_box(&raw const call);
+        core::hint::black_box(&mut MaybeUninit::<C>::uninit());
     }
     if let Some(header) = header {
         let cx = Chain::at(header as *const Header);
-        let _done = if JUMP { cx.jump(call) } else { call.run(cx) };
-    }
-}
-
-/// Where a `tail!` from inside a macro waits while its step's locals are dropped. The step cannot
-/// name the call's type, but the optimiser recovers it if all the calls here have the same one.
-pub struct MacroExit<'b, 't, Room> {
-    slot: Slot,
-    header: Shared<*const Header>,
-    has_destructor: Shared<bool>,
-    borrows: PhantomData<(&'b mut Room, Cell<&'t ()>)>,
-}
-
-impl<'b, 't, Room> MacroExit<'b, 't, Room> {
-    /// An exit with no call in it.
-    #[inline(always)]
-    pub fn new(buffer: &'b mut MaybeUninit<Room>) -> Self {
-        Self {
-            // SAFETY: the exit keeps the buffer borrowed.
-            slot: unsafe { Slot::over(buffer) },
-            header: Shared::new(const { core::ptr::null() }),
-            has_destructor: Shared::new(false),
-            borrows: PhantomData,
-        }
-    }
-
-    /// Leaves `call` to be made in the chain of `cx`.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn hold<K, R, C: Pending<'t, R>>(&self, cx: Chain<'t, K, R>, call: C) {
-        const {
-            assert!(
-                size_of::<C>() <= size_of::<Room>(),
-                "a `tail!` inside a macro can pass at most 256 bytes more than its caller's \
-                 parameters take: write it in the function's body, or put the value in a `Box`"
-            );
-        }
-        self.header.set(cx.header);
-        self.has_destructor.set(const { core::mem::needs_drop::<C>() });
-        // SAFETY: the call fits and outlives `'t`, and each way to release it borrows `self`.
-        unsafe { self.slot.put(call, release::<C, R, true>) };
-    }
-
-    /// Whether a call waits here.
-    #[inline(always)]
-    pub fn is_taken(&self) -> bool {
-        self.slot.is_occupied()
-    }
-
-    /// Makes the call, if there is one.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    pub fn resume(&self) -> Done {
-        // SAFETY: `hold` stored the header with the call that was typed for it.
-        unsafe { self.slot.release(Some(self.header.get() as *const ())) };
-        Done(())
-    }
-
-    /// Drops the call. For most types this is no code at all, which keeps the buffer in registers.
-    #[inline(always)]
-    pub(super) fn abandon(&self) {
-        if self.has_destructor.get() {
-            // SAFETY: dropping a call needs no chain.
-            unsafe { self.slot.release(None) }
-        }
+        let _done = if JUMP { cx.jump(call.0) } else { call.0.run(cx) };
     }
 }
 

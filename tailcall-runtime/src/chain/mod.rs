@@ -11,10 +11,13 @@ mod call;
 #[allow(unsafe_code)]
 mod driver;
 #[allow(unsafe_code)]
+mod macro_exits;
+#[allow(unsafe_code)]
 mod slot;
 mod value;
 
 pub use body::*;
 pub use call::*;
-pub use driver::{Chain, Cx, Done, Driver, Frame, MacroExit, unlikely};
+pub use driver::{Chain, Cx, Done, Driver, Frame, unlikely};
+pub use macro_exits::*;
 pub use value::*;

@@ -25,26 +25,17 @@ impl<T: Copy> Shared<T> {
     }
 }
 
-/// Moves a call out of the bytes with [`read`], and makes it in the chain at the second pointer,
+/// Moves a call out of the bytes, and makes it in the chain at the second pointer,
 /// or drops it if there is none.
 pub(crate) type Release = unsafe fn(*mut u8, Option<*const ()>);
 
+/// A call as it is stored.
 #[repr(C, packed)]
-struct Unaligned<T>(T);
-
-/// # Safety
-///
-/// Only for the [`Release`] of a `T`, which is called once for each [`Slot::put`].
-#[inline(always)]
-pub(crate) unsafe fn read<T>(bytes: *mut u8) -> T {
-    // SAFETY: `put` wrote a `T` here, and nothing else will read it.
-    unsafe { core::ptr::read(bytes as *const Unaligned<T>).0 }
-}
+pub(crate) struct Unaligned<T>(pub(crate) T);
 
 /// At most one call, stored unaligned in a buffer that belongs to someone else.
 pub(crate) struct Slot {
     bytes: Shared<*mut u8>,
-    room: Shared<usize>,
     occupant: Shared<Option<Release>>,
 }
 
@@ -54,16 +45,7 @@ impl Slot {
     /// The slot must not be used after `buffer` is.
     #[inline(always)]
     pub(crate) unsafe fn over<Room>(buffer: *mut MaybeUninit<Room>) -> Self {
-        Self {
-            bytes: Shared::new(buffer as *mut u8),
-            room: Shared::new(const { size_of::<Room>() }),
-            occupant: Shared::new(None),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn fits<T>(&self) -> bool {
-        (const { size_of::<T>() }) <= self.room.get()
+        Self { bytes: Shared::new(buffer as *mut u8), occupant: Shared::new(None) }
     }
 
     #[inline(always)]
@@ -71,33 +53,23 @@ impl Slot {
         matches!(self.occupant.get(), Some(_release))
     }
 
-    /// An earlier occupant is leaked.
+    /// The place for a call. Unoptimised, each function that the call passed through would copy it,
+    /// so the caller writes it there. An earlier occupant is leaked.
     ///
     /// # Safety
     ///
-    /// The call must fit, `release` must be for a `T`, and whatever the call borrows must last
-    /// for as long as it can be released.
+    /// A `T` must fit, and be written there at once. `release` must be for a `T`, and whatever the
+    /// call borrows must last for as long as it can be released.
     #[inline(always)]
-    pub(crate) unsafe fn put<T>(&self, call: T, release: Release) {
-        // SAFETY: the buffer is live, and the caller vouches for its size.
-        unsafe { core::ptr::write(self.bytes.get() as *mut Unaligned<T>, Unaligned(call)) };
+    pub(crate) unsafe fn claim<T>(&self, release: Release) -> *mut Unaligned<T> {
         self.occupant.set(Some(release));
+        self.bytes.get() as *mut Unaligned<T>
     }
 
-    /// [`Self::put`] for a large call, of which each move would be one more copy in a debug build.
-    ///
-    /// # Safety
-    ///
-    /// As there.
-    pub(crate) unsafe fn put_from<T>(&self, call: &mut Option<T>, release: Release) {
-        let Some(source) = call else { return };
-        // SAFETY: the buffer is live, apart from the call, and large enough. The original is
-        // overwritten without being dropped, so the slot alone owns the call.
-        unsafe {
-            self.bytes.get().copy_from_nonoverlapping((&raw const *source).cast(), size_of::<T>());
-            core::ptr::write(call, None);
-        }
-        self.occupant.set(Some(release));
+    /// Leaks the occupant.
+    #[inline(always)]
+    pub(crate) fn forget(&self) {
+        self.occupant.set(None);
     }
 
     /// Makes the call in `chain`, or drops it. An empty slot does nothing.
@@ -113,18 +85,39 @@ impl Slot {
             unsafe { release(self.bytes.get(), chain) }
         }
     }
+}
+
+/// A slot whose buffer can give way to a larger one.
+pub(crate) struct Parking {
+    pub(crate) slot: Slot,
+    room: Shared<usize>,
+}
+
+impl Parking {
+    /// # Safety
+    ///
+    /// As for [`Slot::over`].
+    #[inline(always)]
+    pub(crate) unsafe fn over<Room>(buffer: *mut MaybeUninit<Room>) -> Self {
+        // SAFETY: the caller vouches for it.
+        Self { slot: unsafe { Slot::over(buffer) }, room: Shared::new(const { size_of::<Room>() }) }
+    }
+
+    pub(crate) fn fits<T>(&self) -> bool {
+        (const { size_of::<T>() }) <= self.room.get()
+    }
 
     /// Runs `work` with a larger buffer in place of the slot's own. An occupant is leaked.
     pub(crate) fn enlarged<Room>(&self, work: impl FnOnce()) {
-        struct Restore<'s>(&'s Slot, *mut u8, usize);
+        struct Restore<'s>(&'s Parking, *mut u8, usize);
 
         impl Drop for Restore<'_> {
             fn drop(&mut self) {
-                let Self(slot, bytes, room) = *self;
+                let Self(parking @ Parking { slot, .. }, bytes, room) = *self;
                 let (left_behind, large) = (slot.occupant.get(), slot.bytes.get());
                 slot.occupant.set(None);
                 slot.bytes.set(bytes);
-                slot.room.set(room);
+                parking.room.set(room);
                 if let Some(release) = left_behind {
                     // SAFETY: a panic left this call in the large buffer, which is still live.
                     unsafe { release(large, None) }
@@ -134,9 +127,9 @@ impl Slot {
 
         assert!(!self.fits::<Room>());
         let mut buffer = MaybeUninit::<Room>::uninit();
-        let _restore = Restore(self, self.bytes.get(), self.room.get());
-        self.occupant.set(None);
-        self.bytes.set(buffer.as_mut_ptr().cast());
+        let _restore = Restore(self, self.slot.bytes.get(), self.room.get());
+        self.slot.occupant.set(None);
+        self.slot.bytes.set(buffer.as_mut_ptr().cast());
         self.room.set(size_of::<Room>());
         work();
     }
@@ -146,7 +139,7 @@ impl Slot {
 fn a_slot_takes_what_its_current_buffer_holds() {
     let mut buffer = MaybeUninit::<[u8; 8]>::uninit();
     // SAFETY: the slot ends before the buffer does.
-    let slot = unsafe { Slot::over(&raw mut buffer) };
+    let slot = unsafe { Parking::over(&raw mut buffer) };
     slot.enlarged::<[u8; 9]>(|| assert!(slot.fits::<[u8; 9]>()));
     assert!(slot.fits::<[u8; 8]>() && !slot.fits::<[u8; 9]>());
 }

@@ -4,10 +4,20 @@
 
 use core::marker::PhantomPinned;
 
-/// The type in a companion that holds the step.
-pub trait Holder {
-    /// A receiver for its methods. If the type is unresolved, a method call adds no second error.
-    const VALUE: Self;
+/// The value in a companion that holds the step. Where there is no companion, `T` stays unresolved
+/// whatever the value, so that a method call on the result adds no second error.
+pub const fn holder<T>(value: <T as Itself>::Type) -> T {
+    value
+}
+
+/// A name for a type, from which the type cannot be inferred.
+pub trait Itself {
+    /// `Self`.
+    type Type;
+}
+
+impl<T> Itself for T {
+    type Type = T;
 }
 
 /// An open function, and the one that a call site found under its name.
@@ -43,8 +53,10 @@ impl<Open: Copy, Found: Copy> Clone for Both<Open, Found> {
 
 impl<Open: Copy, Found: Copy> Copy for Both<Open, Found> {}
 
-/// Accepts the evidence.
-pub const fn is_the_open_one(_: impl IsTheOpenOne) {}
+/// Accepts the evidence that comes with a step.
+pub const fn is_the_open_one<Step: Copy>(found: (Step, impl IsTheOpenOne)) -> Step {
+    found.0
+}
 
 /// Whether the last name in a module's path starts with a capital.
 pub const fn is_capitalised(path: &str) -> bool {
@@ -103,6 +115,10 @@ pub mod unmarked {
 
     /// An error wherever it is named.
     pub type Open_ = <ThisCall<No> as OpenCallee>::Held;
+
+    /// Stands in for the value of that type.
+    #[allow(non_upper_case_globals)]
+    pub const Open_: () = ();
 }
 
 /// Picks the code for an open callee.

@@ -1,7 +1,7 @@
 //! Safe code cannot make a call wait for longer than its borrows last.
 #![allow(dead_code)]
 use tailcall_runtime::internal as runtime;
-use tailcall_runtime::internal::{Arg, Cx, Driver, MacroExit, MaybeUninit, PhantomData};
+use tailcall_runtime::internal::{Arg, Cx, Driver, MacroExits, MaybeUninit, PhantomData};
 use tailcall_runtime::internal::{ClosureFallback as _, NotPointer as _};
 use tailcall_runtime::{tail, tail_fn, tail_recursive, trampoline};
 
@@ -69,14 +69,16 @@ fn a_value_by_hand<'t>(cx: Cx<'t, 't, usize>, then: std::rc::Rc<Then>) {
 fn an_exit_by_hand<'t>(cx: Cx<'t, '_, usize>) {
     let text = String::new();
     let call = length::Open_.step(length).0.open().with(&text); //~ does not live long enough
-    MacroExit::new(&mut MaybeUninit::<[u8; 64]>::uninit()).hold(cx, call);
+    let mut buffer = MaybeUninit::<[u8; 64]>::uninit();
+    MacroExits::new(&mut buffer, &mut MaybeUninit::uninit()).hold(true, cx, call);
 }
 
 fn an_exit_past_its_buffer() {
-    let exit;
+    let (mut other, exit);
     {
         let mut buffer = MaybeUninit::<[u8; 64]>::uninit();
-        exit = MacroExit::new(&mut buffer); //~ does not live long enough
+        other = MaybeUninit::uninit();
+        exit = MacroExits::new(&mut buffer, &mut other); //~ does not live long enough
     }
     exit.resume();
 }

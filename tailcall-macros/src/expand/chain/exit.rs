@@ -18,7 +18,7 @@ use quote::{format_ident, quote, quote_spanned};
 /// Each exit is a type parameter of an enum that each one names, so there cannot be many.
 const TYPED_EXITS: usize = 64;
 
-/// The exits of one step. Those that the enum cannot have go through two `MacroExit`s.
+/// The exits of one step. Those that the enum cannot have go through `MacroExits`.
 #[derive(Default)]
 pub struct Exits {
     typed: Vec<Span>,
@@ -68,22 +68,16 @@ impl Exits {
     fn run(&self, group: &Group, members: &[usize], runs: Runs, code: &TokenStream) -> TokenStream {
         let (rt, left, first) =
             (Runtime::new(&group.runtime), label("tail_call"), &group.members[members[0]]);
-        let [cx, exit, taken, done, guards] = ["cx", "exit", "taken", "done", "guards"].map(local);
-        let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
-        let mut landing = quote!(#rt::unreachable());
+        let [cx, exit, exits, taken, done] = ["cx", "exit", "exits", "taken", "done"].map(local);
+        let (mut before, mut landing) = (TokenStream::new(), quote!(#rt::unreachable()));
         if self.has_untyped {
-            let ([alike, other], room) =
-                ([true, false].map(|it| untyped(Hygiene::own(), it)), room(first));
-            let [buffer, second] = ["buffer", "second"].map(local);
+            let ([alike, other], room) = (["alike", "other"].map(local), room(first));
             before = quote! {
-                let mut #buffer = #rt::MaybeUninit::<#room>::uninit();
-                let mut #second = #rt::MaybeUninit::<#room>::uninit();
-                let #alike = &#rt::MacroExit::new(&mut #buffer);
-                let #other = &#rt::MacroExit::new(&mut #second);
-                let #guards = (#rt::DropOnPanic(#alike), #rt::DropOnPanic(#other));
+                let mut #alike = #rt::MaybeUninit::<#room>::uninit();
+                let mut #other = #rt::MaybeUninit::uninit();
+                let #exits = &#rt::MacroExits::new(&mut #alike, &mut #other);
             };
-            after = quote!(#guards.0.disarm(); #guards.1.disarm(););
-            landing = quote!(if #alike.is_taken() { #alike.resume() } else { #other.resume() });
+            landing = quote!(#exits.resume());
         }
         if !self.typed.is_empty() {
             let variants: Vec<Ident> = (0..self.typed.len()).map(variant).collect();
@@ -108,28 +102,30 @@ impl Exits {
 
         let block = quote!(#left: { if false { break #left; } #code });
         if runs == Runs::Directly {
-            return quote!(#before #block #after #landing);
+            let guard = local("guard");
+            return if self.has_untyped {
+                quote!(#before let #guard = #exits.drop_on_panic(); #block #guard.disarm(); #landing)
+            } else {
+                quote!(#before #block #landing)
+            };
         }
         let result_type = (!types::is_never(&first.output()))
             .then(|| quote!(if false { return #rt::result_of(#cx); }));
         // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
         let capture = (!matches!(group.home, Home::Closure)).then(|| quote!(move));
-        let run = quote! {
-            #rt::run_body(#cx, #[inline(always)] async #capture {
-                #result_type #block match #rt::Leave.await {}
-            })
-        };
-        let some = quote!(#rt::core::option::Option::Some);
+        let owner = if self.has_untyped { quote!(#exits.) } else { quote!(#rt::) };
         quote! {
-            #before let #done = #run;
-            #after if let #some(#done) = #done { return #done; }
+            #before
+            let #done = #owner run_body(#cx, #[inline(always)] async #capture {
+                #result_type #block match #rt::Leave.await {}
+            });
+            if let #rt::core::option::Option::Some(#done) = #done { return #done; }
             #landing
         }
     }
 }
 
-/// Leaves the body with `call`. Calls that are `alike`, with as many arguments as the caller has,
-/// are kept apart from the rest: the optimiser sees through an untyped exit that has one type.
+/// Leaves the body with `call`, which is `alike` if it has as many arguments as its caller.
 pub(super) fn leave(
     hygiene: Hygiene,
     variant: Option<&Ident>,
@@ -138,23 +134,20 @@ pub(super) fn leave(
     span: Span,
 ) -> TokenStream {
     let (left, cx) = (hygiene.label("tail_call"), hygiene.local("cx"));
-    let (exit, untyped) = (hygiene.local("exit"), untyped(hygiene, alike));
+    let (exit, exits) = (hygiene.local("exit"), hygiene.local("exits"));
     match variant {
         Some(variant) => quote!(*#exit = __TailcallExit::#variant(#call); break #left),
-        None => quote_spanned!(span=> #untyped.hold(#cx, #call); break #left),
+        None => quote_spanned!(span=> #exits.hold(#alike, #cx, #call); break #left),
     }
 }
 
-fn untyped(hygiene: Hygiene, alike: bool) -> Ident {
-    hygiene.local(if alike { "exit_alike" } else { "exit_other" })
-}
-
-/// A type as large as the caller's parameters, where it can name them, and 256 bytes more.
+/// A type as large as the caller's parameters, where it can name them, and 256 bytes more. It nests
+/// as a call does, so that it has as much padding.
 fn room(caller: &Function) -> TokenStream {
     let types =
         caller.param_types().filter(|ty| !types::has_impl_trait(ty) && !types::has_placeholder(ty));
     let types = types.map(|ty| params::inferred(&ty, &caller.sig.generics));
-    quote!((#(#types,)* [::core::primitive::u8; 256]))
+    quote!(((#(#types,)*), [::core::primitive::u8; 256]))
 }
 
 fn variant(exit: usize) -> Ident {

@@ -65,23 +65,13 @@ fn around(group: &Group, function: &Function, step: TokenStream) -> TokenStream 
         return quote!(#step #pointer #question);
     }
     let (name, span) = (generated(function.ident()), near(function.ident().span()));
-    let (companion, here) = (
-        companion(
-            group,
-            function,
-            &quote!(open),
-            &quote!(
-                pub struct Open_;
-            ),
-        ),
-        rt.at(span),
-    );
+    let (companion, here) =
+        (companion(group, function, &quote!(open), &quote! { pub struct Open_; }), rt.at(span));
     let is_capitalised = quote!(#rt::companion::is_capitalised(#rt::core::module_path!()));
     let module = quote_spanned!(span=> #here::companion::ThisModule<{ #is_capitalised }>);
     let check = quote_spanned!(span=> <#module as #here::companion::LowerCase>::HOLDS);
     quote! {
         #companion
-        impl #rt::companion::Holder for #name::Open_ { const VALUE: Self = Self; }
         impl #name::Open_ { #step #pointer }
         const _: () = #check;
     }

@@ -19,12 +19,8 @@ pub fn at_block_start(caller: &Caller<'_>, site: &Site, check: Check) -> Option<
     let name = syntax::last_ident(&path.path);
     let (rt, span) = (caller.rt.at(name.span()), near(name.span()));
     let ask_companion = |rule, verdict| {
-        Lookup::new(&rt, path, &site.scope).look_inside(&demand(
-            &rt,
-            rule,
-            &Ident::new(verdict, span),
-            span,
-        ))
+        Lookup::new(&rt, path, &site.scope)
+            .look_inside(verdict, &demand(&rt, rule, &Ident::new(verdict, span), span))
     };
     let code = match check {
         Check::NotOpen => ask_companion("OrdinaryCallee", "__TAILCALL_IS_OPEN"),
@@ -143,8 +139,8 @@ fn is_in_primitive_type(rt: &Runtime<'_>, path: &Path, span: Span) -> TokenStrea
     let (name, module) = (generated(syntax::last_ident(path)), &path.segments[0].ident);
     let demand =
         demand(rt, "InPrimitiveType", &quote_spanned!(span=> #name::__TAILCALL_IS_OPEN), span);
-    let inside =
-        Lookup::new(rt, &syn::parse_quote!(#module), &Scope::default()).look_inside(&demand);
+    let inside = Lookup::new(rt, &syn::parse_quote!(#module), &Scope::default())
+        .look_inside("__TAILCALL_IS_OPEN", &demand);
     quote_spanned!(span=> use #rt::companion::unmarked as #name; #inside)
 }
 

@@ -1,0 +1,123 @@
+//! Where a `tail!` from inside a macro waits while its step's locals are dropped.
+//!
+//! The step cannot name the call's type, but the optimiser recovers it if all the calls in one slot
+//! have the same one. So calls with as many arguments as their caller have a slot to themselves.
+
+use super::body::poll_once;
+use super::driver::{Chain, Done, PARKING_BYTES, Pending, release};
+use super::slot::{Shared, Slot, Unaligned};
+use core::cell::Cell;
+use core::marker::PhantomData;
+use core::mem::{ManuallyDrop, MaybeUninit};
+
+/// The two slots of one step.
+pub struct MacroExits<'b, 't, Room> {
+    alike: Slot,
+    other: Slot,
+    chain: Shared<*const ()>,
+    has_destructor: Shared<bool>,
+    borrows: PhantomData<(&'b mut Room, Cell<&'t ()>)>,
+}
+
+impl<'b, 't, Room> MacroExits<'b, 't, Room> {
+    /// Exits with no call in them. One buffer for both would leave the registers if either did.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn new(alike: &'b mut MaybeUninit<Room>, other: &'b mut MaybeUninit<Room>) -> Self {
+        Self {
+            // SAFETY: the exits keep the buffer borrowed.
+            alike: unsafe { Slot::over(alike) },
+            // SAFETY: the same.
+            other: unsafe { Slot::over(other) },
+            chain: Shared::new(const { core::ptr::null() }),
+            has_destructor: Shared::new(false),
+            borrows: PhantomData,
+        }
+    }
+
+    /// Leaves `call` to be made in the chain of `cx`.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn hold<K, R, C: Pending<'t, R>>(&self, is_alike: bool, cx: Chain<'t, K, R>, call: C) {
+        const {
+            assert!(
+                size_of::<C>() <= size_of::<Room>(),
+                "a `tail!` inside a macro can pass at most 256 bytes more than its caller's \
+                 parameters take: write it in the function's body, or put the value in a `Box`"
+            );
+        }
+        // With no optimiser there is no jump to gain, and this spares the call half its copies.
+        let place = if const { cfg!(unoptimised) && size_of::<C>() <= PARKING_BYTES } {
+            // SAFETY: the call fits, and is written below.
+            unsafe { cx.parking() }
+        } else {
+            let (slot, unused) =
+                if is_alike { (&self.alike, &self.other) } else { (&self.other, &self.alike) };
+            // An earlier call may be for another chain.
+            unused.forget();
+            self.chain.set(cx.erased());
+            self.has_destructor.set(const { core::mem::needs_drop::<C>() });
+            // SAFETY: the same. The call outlives `'t`, and each way to release it borrows `self`.
+            unsafe { slot.claim(release::<C, R, true>) }
+        };
+        // SAFETY: the place was claimed for this call.
+        unsafe { core::ptr::write(place, Unaligned(call)) }
+    }
+
+    /// Stands guard over a body.
+    #[inline(always)]
+    pub fn drop_on_panic(&self) -> DropOnPanic<'_, 'b, 't, Room> {
+        DropOnPanic(self)
+    }
+
+    /// [`run_body`](super::run_body) under that guard.
+    #[inline(always)]
+    pub fn run_body<K, R>(
+        &self,
+        cx: Chain<'_, K, R>,
+        mut body: impl Future<Output = R>,
+    ) -> Option<Done> {
+        let guard = DropOnPanic(self);
+        // SAFETY: the body is dropped where it is.
+        let done = unsafe { poll_once(cx, &mut body) };
+        guard.disarm();
+        done
+    }
+
+    /// Makes the call, if there is one.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn resume(&self) -> Done {
+        // SAFETY: `hold` stored the chain with the call that was typed for it.
+        unsafe {
+            if self.alike.is_occupied() {
+                self.alike.release(Some(self.chain.get()));
+            } else if self.other.is_occupied() {
+                self.other.release(Some(self.chain.get()));
+            }
+        }
+        Done(())
+    }
+}
+
+/// Drops a waiting call if a destructor of the body panics.
+pub struct DropOnPanic<'a, 'b, 't, Room>(&'a MacroExits<'b, 't, Room>);
+
+impl<Room> DropOnPanic<'_, '_, '_, Room> {
+    /// The body is over.
+    #[inline(always)]
+    pub fn disarm(self) {
+        let _disarmed = ManuallyDrop::new(self);
+    }
+}
+
+impl<Room> Drop for DropOnPanic<'_, '_, '_, Room> {
+    /// For most types this is no code at all, which keeps the buffers in registers.
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.0.has_destructor.get() {
+            // SAFETY: dropping a call needs no chain.
+            unsafe {
+                self.0.alike.release(None);
+                self.0.other.release(None);
+            }
+        }
+    }
+}
