@@ -57,6 +57,12 @@ fn handlers_jump_with_debug_assertions() {
 }
 
 #[test]
+fn handlers_that_can_panic_jump() {
+    let listing = listing!("panicking", "panicking_handlers.rs");
+    assert_jumps(&listing, &["op_push", "op_swap", "op_remove"]);
+}
+
+#[test]
 fn a_handler_that_reads_unaligned_operands_jumps() {
     assert_jumps(&listing!("unaligned", "unaligned_operands.rs"), &["op_add"]);
 }

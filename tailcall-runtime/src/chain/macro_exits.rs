@@ -62,23 +62,25 @@ impl<'b, 't, Room> MacroExits<'b, 't, Room> {
         unsafe { core::ptr::write(place, Unaligned(call)) }
     }
 
-    /// Stands guard over a body.
+    /// Guards for a body.
     #[inline(always)]
-    pub fn drop_on_panic(&self) -> DropOnPanic<'_, 'b, 't, Room> {
-        DropOnPanic(self)
+    pub fn drop_on_panic(&self) -> (DropOnPanic<'_>, DropOnPanic<'_>) {
+        let has_destructor = &self.has_destructor;
+        (DropOnPanic(&self.alike, has_destructor), DropOnPanic(&self.other, has_destructor))
     }
 
-    /// [`run_body`](super::run_body) under that guard.
+    /// [`run_body`](super::run_body) under those guards.
     #[inline(always)]
     pub fn run_body<K, R>(
         &self,
         cx: Chain<'_, K, R>,
         mut body: impl Future<Output = R>,
     ) -> Option<Done> {
-        let guard = DropOnPanic(self);
+        let (alike, other) = self.drop_on_panic();
         // SAFETY: the body is dropped where it is.
         let done = unsafe { poll_once(cx, &mut body) };
-        guard.disarm();
+        alike.disarm();
+        other.disarm();
         done
     }
 
@@ -97,10 +99,13 @@ impl<'b, 't, Room> MacroExits<'b, 't, Room> {
     }
 }
 
-/// Drops a waiting call if a destructor of the body panics.
-pub struct DropOnPanic<'a, 'b, 't, Room>(&'a MacroExits<'b, 't, Room>);
+/// Drops the call in a slot if a destructor of the body panics.
+///
+/// For most calls this has to come to no code at all, or the buffer would escape and the jump be
+/// lost. It runs on a cold path, where a guard for both slots is too large to be inlined.
+pub struct DropOnPanic<'a>(&'a Slot, &'a Shared<bool>);
 
-impl<Room> DropOnPanic<'_, '_, '_, Room> {
+impl DropOnPanic<'_> {
     /// The body is over.
     #[inline(always)]
     pub fn disarm(self) {
@@ -108,16 +113,13 @@ impl<Room> DropOnPanic<'_, '_, '_, Room> {
     }
 }
 
-impl<Room> Drop for DropOnPanic<'_, '_, '_, Room> {
-    /// For most types this is no code at all, which keeps the buffers in registers.
+impl Drop for DropOnPanic<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        if self.0.has_destructor.get() {
+        let Self(slot, has_destructor) = self;
+        if has_destructor.get() {
             // SAFETY: dropping a call needs no chain.
-            unsafe {
-                self.0.alike.release(None);
-                self.0.other.release(None);
-            }
+            unsafe { slot.release(None) }
         }
     }
 }

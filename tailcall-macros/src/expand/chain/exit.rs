@@ -102,9 +102,9 @@ impl Exits {
 
         let block = quote!(#left: { if false { break #left; } #code });
         if runs == Runs::Directly {
-            let guard = local("guard");
+            let guards = local("guards");
             return if self.has_untyped {
-                quote!(#before let #guard = #exits.drop_on_panic(); #block #guard.disarm(); #landing)
+                quote!(#before let #guards = #exits.drop_on_panic(); #block #guards.0.disarm(); #guards.1.disarm(); #landing)
             } else {
                 quote!(#before #block #landing)
             };
