@@ -1,10 +1,10 @@
 //! How far a chain may go by direct calls before it has to return to its driver.
 
 use super::slot::Shared;
-use crate::raw::stack_pointer;
+use crate::raw::{HAS_STACK_POINTER, stack_pointer};
 
 /// The stack that direct calls may use, where the stack pointer can be read.
-const BYTES: usize = 4096;
+pub(super) const BYTES: usize = 4096;
 
 /// The direct calls that may be made elsewhere: few enough for a microcontroller's stack.
 const CALLS: usize = 8;
@@ -13,31 +13,24 @@ const CALLS: usize = 8;
 pub(crate) struct Budget(Shared<usize>);
 
 impl Budget {
+    /// Empty if it is an address, since the chain's handle allows the first calls.
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self(Shared::new(Self::full()))
-    }
-
-    #[inline(always)]
-    fn full() -> usize {
-        match stack_pointer() {
-            // Should this wrap, no direct call is ever allowed, which is slow but still bounded.
-            Some(address) => address.wrapping_sub(BYTES),
-            None => CALLS,
-        }
+        Self(Shared::new(if HAS_STACK_POINTER { usize::MAX } else { CALLS }))
     }
 
     #[inline(always)]
     pub(crate) fn refill(&self) {
-        self.0.set(Self::full());
+        self.0.set(match stack_pointer() {
+            // Should this wrap, no direct call is ever allowed, which is slow but still bounded.
+            Some(address) => address.wrapping_sub(BYTES),
+            None => CALLS,
+        });
     }
 
     #[inline(always)]
     pub(crate) fn exhaust(&self) {
-        self.0.set(match stack_pointer() {
-            Some(_) => usize::MAX,
-            None => 0,
-        });
+        self.0.set(if HAS_STACK_POINTER { usize::MAX } else { 0 });
     }
 
     /// Whether one more direct call is allowed.

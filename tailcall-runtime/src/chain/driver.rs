@@ -7,6 +7,7 @@
 //! 3. A call is made only in the chain that it was typed for.
 
 use super::budget::Budget;
+use super::handle::Handle;
 use super::slot::{Parking, Unaligned};
 use crate::proofs::Never;
 use core::cell::Cell;
@@ -42,8 +43,8 @@ pub struct Done(pub(super) ());
 /// The handle only writes an `R`, so a callee may return a longer-lived one than its caller.
 #[repr(transparent)]
 pub struct Chain<'t, K: 't, R: ?Sized> {
-    /// The start of a `Frame` that outlives `'t` and can hold an `R`.
-    header: *const Header,
+    /// Leads to a `Frame` that outlives `'t` and can hold an `R`.
+    pub(super) handle: Handle,
     duration: PhantomData<Cell<&'t ()>>,
     captures: PhantomData<K>,
     result: PhantomData<fn(&R)>,
@@ -52,9 +53,23 @@ pub struct Chain<'t, K: 't, R: ?Sized> {
 /// A [`Chain`] for a step whose captures live for `'k`.
 pub type Cx<'t, 'k, R> = Chain<'t, &'k (), R>;
 
-struct Header {
+#[repr(align(8))]
+pub(super) struct Header {
     budget: Budget,
     parked: Parking,
+}
+
+impl Header {
+    /// The place where a call waits for the driver.
+    ///
+    /// # Safety
+    ///
+    /// The call must be for this chain, must fit, and must be written there at once.
+    #[inline(always)]
+    pub(super) unsafe fn parking<'t, R, C: Pending<'t, R>>(&self) -> *mut Unaligned<C> {
+        // SAFETY: a pending call outlives its chain.
+        unsafe { self.parked.slot.claim(release::<C, R, false>) }
+    }
 }
 
 /// What a chain keeps on the stack of the function that starts it.
@@ -86,19 +101,28 @@ impl<'t, R> Driver<'t, R> {
     /// The handle for the first step.
     #[inline(always)]
     pub fn chain(&self) -> Cx<'t, 't, R> {
-        Chain::at(self.0 as *const Header)
+        Chain::at(Handle::new(self.0 as *const ()))
     }
 
     /// Goes on from where the first step stopped, and returns the chain's result.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn finish(self, _first_step: Done) -> R {
-        self.chain().drain();
+        if self.header().parked.slot.is_occupied() {
+            // SAFETY: the frame is ours.
+            unsafe { drain(self.0 as *const ()) }
+        }
         let result = self.take_result();
         let _empty = ManuallyDrop::new(self);
         match result {
             Some(result) => result,
             None => panic!("an open function waited at an `.await`, which only a macro can hide"),
         }
+    }
+
+    #[inline(always)]
+    fn header(&self) -> &Header {
+        // SAFETY: `new` wrote it, and it is only ever shared.
+        unsafe { &(*self.0).header }
     }
 
     #[inline(always)]
@@ -112,44 +136,45 @@ impl<R> Drop for Driver<'_, R> {
     fn drop(&mut self) {
         let _result = self.take_result();
         // SAFETY: dropping a call needs no chain.
-        unsafe { self.chain().header().parked.slot.release(None) }
+        unsafe { self.header().parked.slot.release(None) }
     }
 }
 
 impl<'t, K, R> Chain<'t, K, R> {
     #[inline(always)]
-    fn at(header: *const Header) -> Self {
-        Self { header, duration: PhantomData, captures: PhantomData, result: PhantomData }
+    fn at(handle: Handle) -> Self {
+        Self { handle, duration: PhantomData, captures: PhantomData, result: PhantomData }
     }
 
     #[inline(always)]
-    fn header(self) -> &'t Header {
+    pub(super) fn header(self) -> &'t Header {
         // SAFETY: the frame outlives `'t`, and its header is only ever shared.
-        unsafe { &*self.header }
+        unsafe { &*(self.handle.frame() as *const Header) }
     }
 
     /// The same chain, for a step with other captures.
     #[inline(always)]
     pub(super) fn capturing<'k: 't>(self) -> Cx<'t, 'k, R> {
-        Chain::at(self.header)
+        Chain::at(self.handle)
     }
 
     /// The same chain, for a callee that never returns and so never writes a result.
     #[inline(always)]
     pub fn diverging(self) -> Chain<'t, K, Never> {
-        Chain::at(self.header)
+        Chain::at(self.handle)
     }
 
-    /// Has the next tail call return to the driver first.
+    /// The same chain, whose next tail call returns to the driver first.
     #[inline(always)]
-    pub(super) fn exhaust_budget(self) {
+    pub(super) fn exhausted(self) -> Self {
         self.header().budget.exhaust();
+        Chain::at(Handle::far(self.handle.frame()))
     }
 
     /// Ends the chain with `result`.
     #[inline(always)]
     pub fn finish(self, result: R) -> Done {
-        let frame = self.header as *mut Frame<R>;
+        let frame = self.handle.frame() as *mut Frame<R>;
         // SAFETY: the frame is live and holds an `R` or a supertype, which has the same layout.
         // Nothing borrows the field. An earlier result would be leaked, not read.
         unsafe { (&raw mut (*frame).result).write(Some(result)) };
@@ -161,44 +186,31 @@ impl<'t, K, R> Chain<'t, K, R> {
     pub fn jump<C: Pending<'t, R>>(self, call: C) -> Done {
         if const { size_of::<C>() > PARKING_BYTES } {
             self.park_large(&mut Some(call));
-        } else if self.header().budget.spend() {
-            return call.run(Chain::at(self.header));
-        } else {
-            unlikely();
-            // SAFETY: the slot never has less room than this.
-            unsafe { ptr::write(self.parking(), Unaligned(call)) }
+            return Done(());
         }
-        Done(())
-    }
-
-    /// The place where a call waits for the driver.
-    ///
-    /// # Safety
-    ///
-    /// The call must fit, and be written there at once.
-    #[inline(always)]
-    pub(super) unsafe fn parking<C: Pending<'t, R>>(self) -> *mut Unaligned<C> {
-        // SAFETY: a pending call outlives `'t`.
-        unsafe { self.header().parked.slot.claim(release::<C, R, false>) }
-    }
-
-    /// The chain, as a [`release`] takes it.
-    #[inline(always)]
-    pub(super) fn erased(self) -> *const () {
-        self.header as *const ()
+        if !self.handle.has_room() {
+            let header = self.header();
+            if !header.budget.spend() {
+                unlikely();
+                // SAFETY: the header is this chain's, and never has less room than this.
+                unsafe { ptr::write(header.parking::<R, C>(), Unaligned(call)) };
+                return Done(());
+            }
+        }
+        call.run(Chain::at(self.handle))
     }
 
     /// A large call always goes back to a driver, so that its copies do not pile up on the stack.
     /// If it does not fit, a nested driver has room for two, so that these nest logarithmically.
     #[inline(never)]
     fn park_large<C: Pending<'t, R>>(self, call: &mut Option<C>) {
-        let parked = &self.header().parked;
+        let header @ Header { parked, .. } = self.header();
         let mut park = || {
             let Some(source) = call else { return };
             // SAFETY: the call fits by then. The original is overwritten without being dropped, so
             // the slot alone owns it. A move would be one more copy in a debug build.
             unsafe {
-                self.parking::<C>().copy_from_nonoverlapping((&raw const *source).cast(), 1);
+                header.parking::<R, C>().copy_from_nonoverlapping((&raw const *source).cast(), 1);
                 ptr::write(call, None);
             }
         };
@@ -207,30 +219,39 @@ impl<'t, K, R> Chain<'t, K, R> {
         } else {
             parked.enlarged::<[C; 2]>(|| {
                 park();
-                self.drain();
+                // SAFETY: the chain lasts for `'t`.
+                unsafe { drain(self.handle.frame()) }
             });
         }
     }
 
     /// Runs `step` and the rest of the chain from here, which may be on another stack.
     #[cfg(feature = "deep")]
-    pub fn finish_here(self, step: impl FnOnce() -> Done) -> Done {
+    pub fn finish_here(self, step: impl FnOnce(Self) -> Done) -> Done {
         self.header().budget.refill();
-        let done = step();
-        self.drain();
+        let done = step(Chain::at(Handle::new(self.handle.frame())));
+        // SAFETY: the chain lasts for `'t`.
+        unsafe { drain(self.handle.frame()) };
         done
     }
+}
 
-    /// Makes each call that gets parked, until one ends the chain.
-    #[inline(always)]
-    fn drain(self) {
-        let Header { budget, parked } = self.header();
-        while parked.slot.is_occupied() {
-            unlikely();
-            budget.refill();
-            // SAFETY: only this chain's handles fill its slot.
-            unsafe { parked.slot.release(Some(self.erased())) }
-        }
+/// Makes each call that gets parked, until one ends the chain. Most short chains park none, so one
+/// copy of this serves them all.
+///
+/// # Safety
+///
+/// `frame` must be that of a running chain.
+#[cold]
+#[inline(never)]
+unsafe fn drain(frame: *const ()) {
+    // SAFETY: the frame is live, and its header is only ever shared.
+    let Header { budget, parked } = unsafe { &*(frame as *const Header) };
+    let handle = Handle::new(frame);
+    while parked.slot.is_occupied() {
+        budget.refill();
+        // SAFETY: only this chain's handles fill its slot.
+        unsafe { parked.slot.release(Some(handle)) }
     }
 }
 
@@ -246,11 +267,11 @@ impl<K, R: ?Sized> Copy for Chain<'_, K, R> {}
 ///
 /// # Safety
 ///
-/// `bytes` must hold a `C`, and `header` must be that of the chain that it was typed for.
+/// `bytes` must hold a `C`, and `chain` must be the one that it was typed for.
 #[inline(always)]
 pub(super) unsafe fn release<'t, C: Pending<'t, R>, R, const JUMP: bool>(
     bytes: *mut u8,
-    header: Option<*const ()>,
+    chain: Option<Handle>,
 ) {
     // SAFETY: the caller vouches for the bytes.
     let call = unsafe { ptr::read(bytes as *const Unaligned<C>) };
@@ -258,8 +279,8 @@ pub(super) unsafe fn release<'t, C: Pending<'t, R>, R, const JUMP: bool>(
     if const { align_of::<C>() >= 4096 } {
         core::hint::black_box(&mut MaybeUninit::<C>::uninit());
     }
-    if let Some(header) = header {
-        let cx = Chain::at(header as *const Header);
+    if let Some(handle) = chain {
+        let cx = Chain::at(handle);
         let _done = if JUMP { cx.jump(call.0) } else { call.0.run(cx) };
     }
 }

@@ -5,6 +5,7 @@
 
 use super::body::poll_once;
 use super::driver::{Chain, Done, PARKING_BYTES, Pending, release};
+use super::handle::Handle;
 use super::slot::{Shared, Slot, Unaligned};
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -14,7 +15,7 @@ use core::mem::{ManuallyDrop, MaybeUninit};
 pub struct MacroExits<'b, 't, Room> {
     alike: Slot,
     other: Slot,
-    chain: Shared<*const ()>,
+    chain: Shared<Option<Handle>>,
     has_destructor: Shared<bool>,
     borrows: PhantomData<(&'b mut Room, Cell<&'t ()>)>,
 }
@@ -28,7 +29,7 @@ impl<'b, 't, Room> MacroExits<'b, 't, Room> {
             alike: unsafe { Slot::over(alike) },
             // SAFETY: the same.
             other: unsafe { Slot::over(other) },
-            chain: Shared::new(const { core::ptr::null() }),
+            chain: Shared::new(None),
             has_destructor: Shared::new(false),
             borrows: PhantomData,
         }
@@ -47,13 +48,13 @@ impl<'b, 't, Room> MacroExits<'b, 't, Room> {
         // With no optimiser there is no jump to gain, and this spares the call half its copies.
         let place = if const { cfg!(unoptimised) && size_of::<C>() <= PARKING_BYTES } {
             // SAFETY: the call fits, and is written below.
-            unsafe { cx.parking() }
+            unsafe { cx.header().parking::<R, C>() }
         } else {
             let (slot, unused) =
                 if is_alike { (&self.alike, &self.other) } else { (&self.other, &self.alike) };
             // An earlier call may be for another chain.
             unused.forget();
-            self.chain.set(cx.erased());
+            self.chain.set(Some(cx.handle));
             self.has_destructor.set(const { core::mem::needs_drop::<C>() });
             // SAFETY: the same. The call outlives `'t`, and each way to release it borrows `self`.
             unsafe { slot.claim(release::<C, R, true>) }
@@ -90,9 +91,9 @@ impl<'b, 't, Room> MacroExits<'b, 't, Room> {
         // SAFETY: `hold` stored the chain with the call that was typed for it.
         unsafe {
             if self.alike.is_occupied() {
-                self.alike.release(Some(self.chain.get()));
+                self.alike.release(self.chain.get());
             } else if self.other.is_occupied() {
-                self.other.release(Some(self.chain.get()));
+                self.other.release(self.chain.get());
             }
         }
         Done(())

@@ -10,6 +10,7 @@ mod budget;
 mod call;
 #[allow(unsafe_code)]
 mod driver;
+mod handle;
 #[allow(unsafe_code)]
 mod macro_exits;
 #[allow(unsafe_code)]

@@ -1,5 +1,6 @@
 //! The bytes in which a call waits, with its type erased.
 
+use super::handle::Handle;
 use core::cell::UnsafeCell;
 use core::mem::MaybeUninit;
 
@@ -25,9 +26,9 @@ impl<T: Copy> Shared<T> {
     }
 }
 
-/// Moves a call out of the bytes, and makes it in the chain at the second pointer,
+/// Moves a call out of the bytes, and makes it in the chain of the handle,
 /// or drops it if there is none.
-pub(crate) type Release = unsafe fn(*mut u8, Option<*const ()>);
+pub(crate) type Release = unsafe fn(*mut u8, Option<Handle>);
 
 /// A call as it is stored.
 #[repr(C, packed)]
@@ -78,7 +79,7 @@ impl Slot {
     ///
     /// `chain` must be what the call's [`Release`] expects.
     #[inline(always)]
-    pub(crate) unsafe fn release(&self, chain: Option<*const ()>) {
+    pub(crate) unsafe fn release(&self, chain: Option<Handle>) {
         if let Some(release) = self.occupant.get() {
             self.occupant.set(None);
             // SAFETY: the slot owned the call, which leaves the buffer before other code runs.

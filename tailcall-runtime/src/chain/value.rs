@@ -161,9 +161,7 @@ impl<'t, 'k: 't, R, Args, F: Step<'t, 'k, R, Args>> Step<'t, 'k, R, Args> for Ow
     #[inline(always)]
     fn call(self, args: Args, cx: Cx<'t, 'k, R>) -> Done {
         // The captures have to be dropped before the next callee starts, so the step must return.
-        if const { core::mem::needs_drop::<F>() } {
-            cx.exhaust_budget();
-        }
+        let cx = if const { core::mem::needs_drop::<F>() } { cx.exhausted() } else { cx };
         self.0.call(args, cx)
     }
 }

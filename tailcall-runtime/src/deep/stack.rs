@@ -83,8 +83,8 @@ pub fn checked<R>(work: impl FnOnce() -> R) -> R {
 /// [`checked`] for the step of an open function. The rest of its chain has to move with it, or the
 /// next call would be made from the old stack.
 #[inline(always)]
-pub fn checked_step<K, R>(cx: Chain<'_, K, R>, step: impl FnOnce() -> Done) -> Done {
-    if has_room() { step() } else { make_room(|| cx.finish_here(step)) }
+pub fn checked_step<'t, K, R>(cx: Chain<'t, K, R>, step: impl FnOnce(Chain<'t, K, R>) -> Done) -> Done {
+    if has_room() { step(cx) } else { make_room(|| cx.finish_here(step)) }
 }
 
 /// [`checked`] for a destructor, which would leak or abort if it panicked at the limit.

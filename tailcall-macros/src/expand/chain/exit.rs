@@ -59,7 +59,7 @@ impl Exits {
         // A tail call comes in past the function's own check of the stack.
         let is_deep = members.iter().any(|&member| group.members[member].deep_mark().is_some());
         if is_deep {
-            quote!(#rt::deep::checked_step(#cx, #[inline(always)] move || { #step }))
+            quote!(#rt::deep::checked_step(#cx, #[inline(always)] move |#cx| { #step }))
         } else {
             step
         }
