@@ -9,12 +9,17 @@ use crate::model::{Function, Group, Home, generic_idents, syntax, types};
 use crate::plan::why_closed;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::parse_quote;
 
 /// A member whose body has moved to `step`, and which starts a chain for ordinary callers.
 pub fn open_function(group: &Group, function: &Function, step: TokenStream) -> TokenStream {
     let (rt, [cx, frame, driver, done]) =
         (Runtime::new(&group.runtime), ["cx", "frame", "driver", "done"].map(local));
-    let mut entry = params::forward(function, |values| {
+    // Inlined, the chain's frame could stand too far up its caller's to serve as a stack limit.
+    let mut outer = function.clone();
+    outer.attrs.retain(|it| !it.path().is_ident("inline"));
+    outer.attrs.push(parse_quote!(#[inline(never)]));
+    let mut entry = params::forward(&outer, |values| {
         let first =
             step::call(&rt, &step::path(group, function), function.receiver().is_some(), values);
         let first = call_as(function, first);
