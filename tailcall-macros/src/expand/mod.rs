@@ -26,7 +26,7 @@ pub use marker::{function_value, marker};
 
 use crate::model::{Group, Mark, Options, cfg, fragments, syntax};
 use crate::{diagnostics, plan};
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Error, Item, parse_quote};
 
@@ -53,10 +53,16 @@ pub fn attribute(mark: Mark, arguments: TokenStream, tokens: TokenStream) -> Tok
 }
 
 fn parse(tokens: &TokenStream) -> syn::Result<Item> {
-    if syntax::depth(tokens.clone()) > MAX_DEPTH {
+    let brackets = syntax::brackets(tokens.clone());
+    if brackets.iter().any(|&(_, depth)| depth > MAX_DEPTH) {
         return Err(diagnostics::too_deep(MAX_DEPTH));
     }
-    syn::parse2(fragments::parenthesise(tokens.clone()))
+    let has_fragments = brackets.iter().any(|&(delimiter, _)| delimiter == Delimiter::None);
+    syn::parse2(if has_fragments {
+        fragments::parenthesise(tokens.clone())
+    } else {
+        tokens.clone()
+    })
 }
 
 /// The item with the attribute on it again, if the compiler has to finish it first.

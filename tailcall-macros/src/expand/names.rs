@@ -99,9 +99,10 @@ pub fn argument(index: usize) -> Ident {
     local(format_args!("arg{index}"))
 }
 
-/// The fields of a tuple.
-pub fn fields(tuple: &impl ToTokens, count: usize) -> Vec<TokenStream> {
-    (0..count).map(syn::Index::from).map(|field| quote!(#tuple.#field)).collect()
+/// The fields of a tuple, for an error that is to point at `span`.
+pub fn fields(tuple: &impl ToTokens, count: usize, span: Span) -> Vec<TokenStream> {
+    let field = |index| syn::Index { span, ..syn::Index::from(index) };
+    (0..count).map(field).map(|field| quote_spanned!(span=> #tuple.#field)).collect()
 }
 
 /// A span that errors show at `span`, and that lints know to be a macro's.

@@ -7,8 +7,9 @@ use crate::diagnostics;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use std::collections::HashSet;
+use std::mem::take;
 use syn::{
-    Error, Generics, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, Path, TraitItem, Type,
+    Block, Error, Generics, ImplItem, Item, ItemImpl, ItemMod, ItemTrait, Path, TraitItem, Type,
     Visibility, parse_quote,
 };
 
@@ -126,8 +127,14 @@ impl Group {
                 for item in items {
                     match item {
                         Item::Fn(function) => {
+                            let stmts = take(&mut function.block.stmts);
                             let syn::ItemFn { attrs, vis, sig, block, .. } = function.clone();
-                            members.push(Function::new(attrs, vis, sig, Some(*block)));
+                            members.push(Function::new(
+                                attrs,
+                                vis,
+                                sig,
+                                Some(Block { stmts, ..*block }),
+                            ));
                         }
                         other => others.push((members.len(), other.clone())),
                     }

@@ -1,6 +1,6 @@
 //! Small questions about syntax trees and tokens.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
@@ -128,17 +128,19 @@ pub fn mentions(tokens: &impl ToTokens, wanted: &str) -> bool {
     any_ident(tokens.to_token_stream(), |ident| ident == wanted)
 }
 
-/// How deeply brackets of any kind nest. It does not recurse, since they may be too deep for that.
-pub fn depth(tokens: TokenStream) -> usize {
-    let (mut deepest, mut pending) = (0, vec![(0, tokens)]);
+/// Each bracket of any kind, with how deeply it nests. It does not recurse, since they may be too
+/// deep for that.
+pub fn brackets(tokens: TokenStream) -> Vec<(Delimiter, usize)> {
+    let (mut found, mut pending) = (Vec::new(), vec![(1, tokens)]);
     while let Some((depth, tokens)) = pending.pop() {
-        deepest = deepest.max(depth);
-        pending.extend(tokens.into_iter().filter_map(|token| match token {
-            TokenTree::Group(group) => Some((depth + 1, group.stream())),
-            _ => None,
-        }));
+        for token in tokens {
+            if let TokenTree::Group(group) = token {
+                found.push((group.delimiter(), depth));
+                pending.push((depth + 1, group.stream()));
+            }
+        }
     }
-    deepest
+    found
 }
 
 /// The name that each leaf of a `use` declares, or `None` for a glob, and the path that it imports.

@@ -39,8 +39,7 @@ pub fn pending(operands: &Operands<'_>, call: Call<'_>, member: Option<&Function
     let (arity, turbofish, [later, sample]) =
         (operands.arity(args.len()), call.turbofish(), ["later", "sample"].map(local));
 
-    let values =
-        names::fields(&sample, args.len()).into_iter().map(|it| names::respan_at(it, span));
+    let values = names::fields(&local_at("sample", span), args.len(), span);
     let real = operands.caller.give(&match call.path().zip(member) {
         Some((path, member)) => {
             let (rt, name) = (&operands.rt, generated(member.ident()));
@@ -148,7 +147,7 @@ impl Operands<'_> {
         let owner = quote_spanned!(span=> #level.owner());
         let no_doubt = proofs::inherent::no_doubt(rt, name, &owner, &self.caller.type_parameters());
         let [later, sample] = ["later", "sample"].map(local);
-        let values = names::fields(&sample, args.len())
+        let values = names::fields(&sample, args.len(), Span::call_site())
             .iter()
             .rfold(quote!(#later.result()), |rest, argument| quote!((#argument, #rest)));
         let (question, name) = (names::question(name), generated(name));

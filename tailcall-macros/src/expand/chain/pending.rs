@@ -65,9 +65,8 @@ impl Pending<'_> {
                         proofs::inherent::no_doubt_on_path(&rt, path, &owner, Some(caller)),
                     )
                 };
-                let values = names::fields(&quote!(#pending.1), args.len())
-                    .into_iter()
-                    .map(|it| names::respan_at(it, span));
+                let made = local_at("call", span);
+                let values = names::fields(&quote_spanned!(span=> #made.1), args.len(), span);
                 let prepare =
                     quote_spanned!(span=> #find let #pending = #step.open().with(#args); #proof);
                 // rustc's memory grows with the square of a polled body's locals. A free function's

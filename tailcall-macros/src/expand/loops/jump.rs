@@ -139,11 +139,13 @@ impl Writer<'_> {
     /// The callee's arguments, given the pack of those that move, apart from the first `skipped`.
     fn values(&self, pack: &Ident, skipped: usize) -> Vec<TokenStream> {
         let (rt, is_const) = (&self.caller.rt, self.jump.callee.is_const());
-        let mut fields = names::fields(pack, self.moves.len()).into_iter();
+        let mut pack = pack.clone();
+        pack.set_span(pack.span().located_at(self.span));
+        let mut fields = names::fields(&pack, self.moves.len(), self.span).into_iter();
         let operands = self.jump.call.operands().zip(&self.moves).skip(skipped);
         let value = |(operand, &moves): (&Expr, &bool)| match moves.then(|| fields.next()).flatten()
         {
-            Some(field) => released(rt, is_const, names::respan_at(field, self.span)),
+            Some(field) => released(rt, is_const, field),
             None => syntax::peel(operand).to_token_stream(),
         };
         operands.map(value).collect()
@@ -218,8 +220,11 @@ impl Writer<'_> {
                 let (by, target) =
                     (Ident::new(by, span), params::inferred(&borrow.elem, &callee.sig.generics));
                 let (typing, arguments) = self.pack(operands, 1);
-                let fields =
-                    names::fields(&rest, self.moves[1..].iter().filter(|&&moves| moves).count());
+                let fields = names::fields(
+                    &rest,
+                    self.moves[1..].iter().filter(|&&moves| moves).count(),
+                    span,
+                );
                 let pack = packer(fields.len() + 1);
                 let (name, turbofish, values) =
                     (&method.method, &method.turbofish, self.values(&rest, 1));

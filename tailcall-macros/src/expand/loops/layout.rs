@@ -130,7 +130,7 @@ impl<'a> Layout<'a> {
     pub fn arguments(&self, position: usize) -> Vec<(usize, TokenStream)> {
         let (variable, slots) =
             (self.variable(position), &self.variables[self.variable_of[position]]);
-        let fields = names::fields(&variable, slots.len()).into_iter();
+        let fields = names::fields(&variable, slots.len(), Span::call_site()).into_iter();
         slots
             .iter()
             .copied()
