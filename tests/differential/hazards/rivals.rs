@@ -1,7 +1,7 @@
 //! Something else has the callee's name, and Rust prefers it. A control gives it another name.
 
 use super::Hazard;
-use super::form::{Form, Home, Mark};
+use super::form::{Form, Home, Mark, OPEN};
 use super::ring::{Callee, Ring, Spelling};
 use crate::judge::Expectation::AgreesOrIsRefused;
 
@@ -11,6 +11,7 @@ pub const HAZARDS: &[Hazard] = &[
     rival("local glob hides a function", |form| !form.has_table(), local_glob),
     rival("macro binds a function's name", |form| !form.has_table(), macro_binds_name),
     rival("inherent method", has_static_trait, inherent_method),
+    rival("inherent method over a blanket impl", is_split_by_method, blanket_impl),
     rival("wrapper's method", has_machine_table, method_of_wrapper),
     rival("by-value method", has_machine_table, by_value_method),
     rival("other impl of a generic trait", |form| form.home == Home::TraitImpl, other_impl),
@@ -24,6 +25,10 @@ const fn rival(kind: &'static str, fits: fn(Form) -> bool, plant: fn(&mut Ring))
 
 fn is_split_by_name(form: Form) -> bool {
     form.is_split() && !form.has_table()
+}
+
+fn is_split_by_method(form: Form) -> bool {
+    form.is_split() && form.has_methods()
 }
 
 fn has_machine_table(form: Form) -> bool {
@@ -93,6 +98,19 @@ fn inherent_method(ring: &mut Ring) {
     ring.holes.outside =
         format!("impl Machine {{ {} }}", rival_function(rival_name(ring), "&self, "));
     ring.holes.site = ring.any_jump("x");
+}
+
+fn blanket_impl(ring: &mut Ring) {
+    let declared = "fn relay(&self, n: u64, x: u64) -> Option<u64>";
+    let rival = rival_function(ring.hazard_or("relay", "other"), "&self, ");
+    ring.holes.outside = format!(
+        "{OPEN}\npub trait Relay {{ {declared}; }}\n\
+         {OPEN}\nimpl<T: Numbered> Relay for T {{ {declared} {{ Some(n ^ x) }} }}\n\
+         impl Machine {{ {rival} }}"
+    );
+    let doubtful = ring.pick(&["self.relay(", "Self::relay(self, ", "FIRST.relay("]);
+    let callee = ring.hazard_or(doubtful, "<_ as Relay>::relay(self, ");
+    ring.holes.site = format!("tail!({callee}n, x))");
 }
 
 /// A trait that gives `owner` the rival as a method.
