@@ -162,3 +162,30 @@ fn a_marker_in_the_arguments_of_a_standard_macro() {
 
     assert_eq!(on_a_small_stack(|| (in_vec(DEEP), in_matches(DEEP))), (1, false));
 }
+
+#[test]
+fn a_macro_passes_on_a_large_parameter_whose_type_has_no_name() {
+    macro_rules! finish {
+        ($bytes:ident) => {
+            tail!(self::last_byte($bytes))
+        };
+    }
+    #[trampoline]
+    fn anonymous(bytes: impl AsRef<[u8]>) -> u8 {
+        finish!(bytes)
+    }
+    #[trampoline]
+    type Reader = fn([u8; 400]) -> u8;
+    #[trampoline]
+    fn read(reader: Reader) -> u8 {
+        tail!(reader([4; 400]))
+    }
+
+    let inferred: Reader = tailcall_runtime::tail_fn!(|bytes| finish!(bytes));
+    assert_eq!((anonymous([3; 400]), read(inferred)), (3, 4));
+}
+
+#[trampoline]
+fn last_byte(bytes: impl AsRef<[u8]>) -> u8 {
+    bytes.as_ref()[399]
+}

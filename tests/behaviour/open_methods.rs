@@ -428,3 +428,66 @@ fn an_open_trait_can_be_implemented_for_a_reference() {
     }
     assert_eq!(on_a_small_stack(|| start(&&vec![7; 1_000_000][..])), 7);
 }
+
+#[test]
+fn an_open_trait_with_the_names_of_iterator_can_be_implemented_for_a_box() {
+    #[trampoline(open)]
+    trait Cursor {
+        fn next(&self, n: u8) -> u8;
+
+        fn count(&self) -> u8 {
+            5
+        }
+    }
+    #[trampoline(open)]
+    impl Cursor for u8 {
+        fn next(&self, n: u8) -> u8 {
+            self + n
+        }
+    }
+    #[trampoline(open)]
+    impl<S: Cursor> Cursor for Box<S> {
+        fn next(&self, n: u8) -> u8 {
+            tail!(S::next(self, n))
+        }
+    }
+    assert_eq!((Cursor::next(&Box::new(1), 2), Cursor::count(&Box::new(1))), (3, 5));
+}
+
+#[test]
+fn an_open_trait_can_be_implemented_for_slices_arrays_and_generic_objects() {
+    #[trampoline(open)]
+    trait Size {
+        fn size(&self) -> usize;
+
+        fn twice(&self) -> usize {
+            self.size() * 2
+        }
+    }
+    trait Source<T> {}
+    impl Source<u8> for () {}
+    #[trampoline(open)]
+    impl<T: Copy> Size for [T] {
+        fn size(&self) -> usize {
+            self.len()
+        }
+    }
+    #[trampoline(open)]
+    impl<T, const N: usize> Size for [T; N] {
+        fn size(&self) -> usize {
+            N + 10
+        }
+    }
+    #[trampoline(open)]
+    impl<T> Size for dyn Source<T> + '_ {
+        fn size(&self) -> usize {
+            7
+        }
+    }
+    #[trampoline]
+    fn of_slice(items: &[u8]) -> usize {
+        tail!(items.size())
+    }
+    let source: &dyn Source<u8> = &();
+    assert_eq!((of_slice(&[1, 2]), [1, 2].twice(), source.twice()), (2, 24, 14));
+}

@@ -63,7 +63,7 @@ impl<'a> Lowering<'a> {
             exits.expect_macros();
         }
         let code = self.code(&inputs, &mut exits);
-        exits.land(self.group, &self.unit.members, runs, &code)
+        exits.land(self.group, &self.unit.members, runs, &inputs, &code)
     }
 
     /// Statements that never finish normally. `inputs` are the parameters of a lone member, or

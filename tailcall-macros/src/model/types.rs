@@ -211,6 +211,26 @@ pub fn replace_impl_traits(ty: &mut Type, replace: impl FnMut(&TypeImplTrait) ->
     ImplTraits(replace).visit_type_mut(ty);
 }
 
+/// Puts `_` for each of these type parameters.
+pub fn infer_parameters(ty: &mut Type, generics: &syn::Generics) {
+    struct Parameters<'a>(&'a syn::Generics);
+
+    impl VisitMut for Parameters<'_> {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            match ty {
+                Type::Path(named)
+                    if self.0.type_params().any(|it| named.path.is_ident(&it.ident)) =>
+                {
+                    *ty = syn::parse_quote!(_);
+                }
+                _ => visit_mut::visit_type_mut(self, ty),
+            }
+        }
+    }
+
+    Parameters(generics).visit_type_mut(ty);
+}
+
 pub fn has_impl_trait(ty: &Type) -> bool {
     // Printing a type is slow, so the commonest are spared it.
     match peel(ty) {
@@ -219,25 +239,6 @@ pub fn has_impl_trait(ty: &Type) -> bool {
         | Type::Slice(syn::TypeSlice { elem, .. }) => has_impl_trait(elem),
         _ => syntax::mentions(ty, "impl"),
     }
-}
-
-/// Whether there is a `_` in the type, as there may be in a closure's parameter.
-pub fn has_placeholder(ty: &Type) -> bool {
-    struct Placeholder(bool);
-
-    impl VisitMut for Placeholder {
-        fn visit_type_infer_mut(&mut self, _: &mut syn::TypeInfer) {
-            self.0 = true;
-        }
-
-        fn visit_expr_infer_mut(&mut self, _: &mut syn::ExprInfer) {
-            self.0 = true;
-        }
-    }
-
-    let mut found = Placeholder(false);
-    found.visit_type_mut(&mut ty.clone());
-    found.0
 }
 
 /// Whether `Self` is in the type, and not directly behind a pointer, so may have to be sized.

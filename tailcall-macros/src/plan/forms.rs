@@ -42,6 +42,10 @@ pub struct Loop {
     pub macro_targets: Vec<usize>,
 }
 
+/// Each exit of a step is a type parameter of an enum that each one names, so there cannot be many.
+/// The rest leave as those in macros do.
+pub const TYPED_EXITS: usize = 64;
+
 /// How a step runs its body.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Runs {
@@ -109,11 +113,11 @@ impl Former<'_> {
         let loops = members.len() > 1
             || actions().any(|action| matches!(action, Action::Jump(..)))
             || (!users.is_empty() && !is_open);
-        let leaves = is_open
-            && (!users.is_empty()
-                || actions().any(|action| matches!(action, Action::Exit(..)))
-                || matches!(group.home, Home::Closure));
-        let returns_early = !users.is_empty()
+        let exits = actions().filter(|action| matches!(action, Action::Exit(..))).count();
+        let leaves =
+            is_open && (!users.is_empty() || exits > 0 || matches!(group.home, Home::Closure));
+        let is_polled = !users.is_empty()
+            || exits > TYPED_EXITS
             || actions().any(|&action| action == Action::Return)
             || members.iter().any(|&it| {
                 facts.bodies[it].returns_early || group.members[it].deep_mark().is_some()
@@ -138,7 +142,7 @@ impl Former<'_> {
             macros::mentions(facts, users.into_iter()).into_iter().filter(only_leads_in).collect();
         let form = match (leaves, inner) {
             (true, inner) => {
-                Form::Step(if returns_early { Runs::Polled } else { Runs::Directly }, inner)
+                Form::Step(if is_polled { Runs::Polled } else { Runs::Directly }, inner)
             }
             (false, Some(inner)) => Form::Loop(inner),
             (false, None) => Form::Plain,

@@ -16,7 +16,7 @@ mod sharing;
 mod slots;
 
 pub use decide::{Action, Check};
-pub use forms::{Form, Loop, Runs, Unit};
+pub use forms::{Form, Loop, Runs, TYPED_EXITS, Unit};
 pub use operands::Unmoved;
 pub use residents::Stay;
 pub use sharing::{MAX_OPEN_ARITY, why_closed};

@@ -11,6 +11,10 @@ use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::{ManuallyDrop, MaybeUninit};
 
+/// Never called: sizes a buffer for these parameters and 256 bytes more. It nests as a call does,
+/// so that it has as much padding.
+pub fn has_room_for<Parameters>(_: &MaybeUninit<(Parameters, [u8; 256])>, _: Parameters) {}
+
 /// The two slots of one step.
 pub struct MacroExits<'b, 't, Room> {
     alike: Slot,
@@ -41,8 +45,9 @@ impl<'b, 't, Room> MacroExits<'b, 't, Room> {
         const {
             assert!(
                 size_of::<C>() <= size_of::<Room>(),
-                "a `tail!` inside a macro can pass at most 256 bytes more than its caller's \
-                 parameters take: write it in the function's body, or put the value in a `Box`"
+                "a tail call inside a macro, or after its function's 64th, can pass at most 256 \
+                 bytes more than its caller's parameters take: write it in the function's body, \
+                 among the first 64, or put the value in a `Box`"
             );
         }
         // With no optimiser there is no jump to gain, and this spares the call half its copies.
@@ -63,21 +68,15 @@ impl<'b, 't, Room> MacroExits<'b, 't, Room> {
         unsafe { core::ptr::write(place, Unaligned(call)) }
     }
 
-    /// Guards for a body.
-    #[inline(always)]
-    pub fn drop_on_panic(&self) -> (DropOnPanic<'_>, DropOnPanic<'_>) {
-        let has_destructor = &self.has_destructor;
-        (DropOnPanic(&self.alike, has_destructor), DropOnPanic(&self.other, has_destructor))
-    }
-
-    /// [`run_body`](super::run_body) under those guards.
+    /// [`run_body`](super::run_body), and drops a waiting call if a destructor of the body panics.
     #[inline(always)]
     pub fn run_body<K, R>(
         &self,
         cx: Chain<'_, K, R>,
         mut body: impl Future<Output = R>,
     ) -> Option<Done> {
-        let (alike, other) = self.drop_on_panic();
+        let alike = DropOnPanic(&self.alike, &self.has_destructor);
+        let other = DropOnPanic(&self.other, &self.has_destructor);
         // SAFETY: the body is dropped where it is.
         let done = unsafe { poll_once(cx, &mut body) };
         alike.disarm();
@@ -100,16 +99,14 @@ impl<'b, 't, Room> MacroExits<'b, 't, Room> {
     }
 }
 
-/// Drops the call in a slot if a destructor of the body panics.
-///
 /// For most calls this has to come to no code at all, or the buffer would escape and the jump be
 /// lost. It runs on a cold path, where a guard for both slots is too large to be inlined.
-pub struct DropOnPanic<'a>(&'a Slot, &'a Shared<bool>);
+struct DropOnPanic<'a>(&'a Slot, &'a Shared<bool>);
 
 impl DropOnPanic<'_> {
     /// The body is over.
     #[inline(always)]
-    pub fn disarm(self) {
+    fn disarm(self) {
         let _disarmed = ManuallyDrop::new(self);
     }
 }

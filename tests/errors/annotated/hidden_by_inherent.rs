@@ -98,4 +98,25 @@ fn generic_default(list: &List<u8>) -> u8 {
     tail!(list.fold(())) //~ has to name its trait
 }
 
+#[trampoline(open)]
+trait Text {
+    fn is_ascii(&self) -> bool;
+}
+
+#[trampoline(open)]
+impl<T> Text for [T] {
+    fn is_ascii(&self) -> bool { false } //~ an inherent function hides
+}
+
+trait Source<T> {}
+
+impl dyn Source<u8> {
+    fn is_ascii(&self) -> bool { true }
+}
+
+#[trampoline(open)]
+impl<T> Text for dyn Source<T> {
+    fn is_ascii(&self) -> bool { false } //~ an inherent function hides
+}
+
 fn main() {}

@@ -9,14 +9,11 @@
 //! Nothing comes after the call there, so the optimiser has no reason to keep it a call.
 
 use crate::expand::names::{Hygiene, Runtime, label, local};
-use crate::expand::params;
-use crate::model::{Function, Group, Home, types};
-use crate::plan::Runs;
+use crate::expand::proofs;
+use crate::model::{Group, Home, types};
+use crate::plan::{Runs, TYPED_EXITS};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-
-/// Each exit is a type parameter of an enum that each one names, so there cannot be many.
-const TYPED_EXITS: usize = 64;
 
 /// The exits of one step. Those that the enum cannot have go through `MacroExits`.
 #[derive(Default)]
@@ -52,10 +49,11 @@ impl Exits {
         group: &Group,
         members: &[usize],
         runs: Runs,
+        inputs: &[TokenStream],
         code: &TokenStream,
     ) -> TokenStream {
-        let (rt, cx, step) =
-            (Runtime::new(&group.runtime), local("cx"), self.run(group, members, runs, code));
+        let (rt, cx) = (Runtime::new(&group.runtime), local("cx"));
+        let step = self.run(group, members, runs, inputs, code);
         // A tail call comes in past the function's own check of the stack.
         let is_deep = members.iter().any(|&member| group.members[member].deep_mark().is_some());
         if is_deep {
@@ -65,20 +63,22 @@ impl Exits {
         }
     }
 
-    fn run(&self, group: &Group, members: &[usize], runs: Runs, code: &TokenStream) -> TokenStream {
+    fn run(
+        &self,
+        group: &Group,
+        members: &[usize],
+        runs: Runs,
+        inputs: &[TokenStream],
+        code: &TokenStream,
+    ) -> TokenStream {
         let (rt, left, first) =
             (Runtime::new(&group.runtime), label("tail_call"), &group.members[members[0]]);
         let [cx, exit, exits, taken, done] = ["cx", "exit", "exits", "taken", "done"].map(local);
-        let (mut before, mut landing) = (TokenStream::new(), quote!(#rt::unreachable()));
-        if self.has_untyped {
-            let ([alike, other], room) = (["alike", "other"].map(local), room(first));
-            before = quote! {
-                let mut #alike = #rt::MaybeUninit::<#room>::uninit();
-                let mut #other = #rt::MaybeUninit::uninit();
-                let #exits = &#rt::MacroExits::new(&mut #alike, &mut #other);
-            };
-            landing = quote!(#exits.resume());
-        }
+        let (mut before, mut landing, run_body) = if self.has_untyped {
+            (macro_exits(&rt, inputs), quote!(#exits.resume()), quote!(#exits.run_body))
+        } else {
+            (TokenStream::new(), quote!(#rt::unreachable()), quote!(#rt::run_body))
+        };
         if !self.typed.is_empty() {
             let variants: Vec<Ident> = (0..self.typed.len()).map(variant).collect();
             let jumps = self.typed.iter().map(|&span| {
@@ -102,21 +102,15 @@ impl Exits {
 
         let block = quote!(#left: { if false { break #left; } #code });
         if runs == Runs::Directly {
-            let guards = local("guards");
-            return if self.has_untyped {
-                quote!(#before let #guards = #exits.drop_on_panic(); #block #guards.0.disarm(); #guards.1.disarm(); #landing)
-            } else {
-                quote!(#before #block #landing)
-            };
+            return quote!(#before #block #landing);
         }
         let result_type = (!types::is_never(&first.output()))
             .then(|| quote!(if false { return #rt::result_of(#cx); }));
         // A closure's captures stay where they are, so that it is still `Fn` if its body allows.
         let capture = (!matches!(group.home, Home::Closure)).then(|| quote!(move));
-        let owner = if self.has_untyped { quote!(#exits.) } else { quote!(#rt::) };
         quote! {
             #before
-            let #done = #owner run_body(#cx, #[inline(always)] async #capture {
+            let #done = #run_body(#cx, #[inline(always)] async #capture {
                 #result_type #block match #rt::Leave.await {}
             });
             if let #rt::core::option::Option::Some(#done) = #done { return #done; }
@@ -141,13 +135,17 @@ pub(super) fn leave(
     }
 }
 
-/// A type as large as the caller's parameters, where it can name them, and 256 bytes more. It nests
-/// as a call does, so that it has as much padding.
-fn room(caller: &Function) -> TokenStream {
-    let types =
-        caller.param_types().filter(|ty| !types::has_impl_trait(ty) && !types::has_placeholder(ty));
-    let types = types.map(|ty| params::inferred(&ty, &caller.sig.generics));
-    quote!(((#(#types,)*), [::core::primitive::u8; 256]))
+/// The buffers take their size from the parameters' values, since not every type can be named.
+fn macro_exits(rt: &Runtime<'_>, parameters: &[TokenStream]) -> TokenStream {
+    let [exits, alike, other] = ["exits", "alike", "other"].map(local);
+    let sizing = quote!(#rt::has_room_for(&#alike, (#(#parameters,)*)););
+    let sizing = proofs::for_types_only(&sizing, Span::call_site());
+    quote! {
+        let mut #alike = #rt::MaybeUninit::uninit();
+        let mut #other = #rt::MaybeUninit::uninit();
+        #sizing
+        let #exits = &#rt::MacroExits::new(&mut #alike, &mut #other);
+    }
 }
 
 fn variant(exit: usize) -> Ident {

@@ -42,11 +42,19 @@ fn subject(group: &Group) -> Option<(&ImplHeader, &Path, Subject)> {
         _ if !parameters.iter().any(|it| syntax::mentions(&ty, &it.to_string())) => {
             Subject::Concrete(generated(&ty))
         }
-        Type::Path(named) if named.path.get_ident().is_some_and(|it| parameters.contains(&it)) => {
+        Type::Path(named)
+            if named.qself.is_some() || parameters.contains(&&named.path.segments[0].ident) =>
+        {
             Subject::Parameter
         }
-        Type::Path(named) if named.qself.is_none() => {
+        // Some instance of a box has each of `Iterator`'s methods, which would be ambiguous.
+        Type::Path(named) if !types::is_box(&ty) => {
             Subject::Generic(generated(&syntax::without_arguments(&named.path)))
+        }
+        Type::Slice(_) | Type::Array(_) | Type::Ptr(_) | Type::TraitObject(_) => {
+            let mut ty = header.self_ty.clone();
+            types::infer_parameters(&mut ty, generics);
+            Subject::Generic(generated(&quote!(<#ty>)))
         }
         _ => Subject::Generic(quote_spanned!(near(ty.span())=> Self)),
     };
