@@ -172,7 +172,7 @@ impl<'t, K, R> Chain<'t, K, R> {
     }
 
     /// Ends the chain with `result`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn finish(self, result: R) -> Done {
         let frame = self.handle.frame() as *mut Frame<R>;
         // SAFETY: the frame is live and holds an `R` or a supertype, which has the same layout.
