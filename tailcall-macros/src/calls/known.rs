@@ -121,8 +121,7 @@ pub fn forwarding_traits(method: &str) -> Option<&'static str> {
 }
 
 fn has_word(words: &str, wanted: &str) -> bool {
-    // Unoptimised, as macros are, searching is several times faster than splitting.
-    words.contains(wanted) && words.split(' ').any(|word| word == wanted)
+    words.split(' ').any(|word| word == wanted)
 }
 
 /// A type that would pass for a module in `name::function(..)`.

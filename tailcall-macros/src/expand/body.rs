@@ -1,7 +1,7 @@
 //! The code of a unit: each member's parameters and rewritten body, in a loop if it has one.
 
 use super::caller::Caller;
-use super::chain::Exits;
+use super::chain::{Exits, step};
 use super::loops::Layout;
 use super::names::{Hygiene, Runtime, label, local};
 use super::sites::Rewriter;
@@ -63,7 +63,8 @@ impl<'a> Lowering<'a> {
             exits.expect_macros();
         }
         let code = self.code(&inputs, &mut exits);
-        exits.land(self.group, &self.unit.members, runs, &inputs, &code)
+        let code = exits.land(self.group, self.first(), runs, &inputs, &code);
+        step::checked_if_deep(self.group, &self.unit.members, code)
     }
 
     /// Statements that never finish normally. `inputs` are the parameters of a lone member, or

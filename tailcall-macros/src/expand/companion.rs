@@ -36,15 +36,15 @@ impl<'a> Lookup<'a> {
         let Self { rt, function, span, .. } = *self;
         let turbofish = function.path.segments.last().map(|last| &last.arguments);
         let found = local_at("found", span);
-        let pair = |holder| {
+        let step_in = |holder| {
             let holder = quote_spanned!(span=> #rt::companion::holder::<#holder>(#holder));
             quote_spanned!(span=> #rt::companion::is_the_open_one(#holder.step #turbofish(#found)))
         };
         let step = if syntax::is_bare(function) {
-            self.look_inside("Open_", &pair(quote_spanned!(span=> Open_)))
+            self.look_inside("Open_", &step_in(quote_spanned!(span=> Open_)))
         } else {
             // Unlike a glob, this adds no error to that of a private callee.
-            self.import(&pair(quote_spanned!(span=> __tailcall_callee::Open_)))
+            self.import(&step_in(quote_spanned!(span=> __tailcall_callee::Open_)))
         };
         // As a constant, it adds no function to those that rustc recurses through on a long chain.
         quote_spanned!(span=> const { let #found = #written; (#found, #step) })

@@ -131,6 +131,7 @@ fn respan(tokens: TokenStream, change: &dyn Fn(Span) -> Span) -> TokenStream {
         token.set_span(span);
         token
     };
+    // Unlike `collect`, this does not send the tokens to the compiler yet.
     let mut respanned = TokenStream::new();
     respanned.extend(tokens.into_iter().map(respan_one));
     respanned

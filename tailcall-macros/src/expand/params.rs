@@ -59,10 +59,9 @@ pub fn redefine(
 
 /// [`redefine`] for a function whose body has moved to another.
 pub fn forward(
-    function: &Function,
+    mut function: Function,
     body: impl FnOnce(Vec<TokenStream>) -> TokenStream,
 ) -> TokenStream {
-    let mut function = function.clone();
     function.attrs.iter_mut().for_each(relax_expectation);
     redefine(&function, false, body)
 }

@@ -111,7 +111,7 @@ pub fn expand(lowering: &Lowering<'_>, layout: &Layout<'_>) -> Expansion {
             return chain::open_function(group, function, step);
         }
         let boxed = function.boxed.clone().filter(|_| is_async_fn);
-        params::forward(&Function { boxed, ..function.clone() }, |values| {
+        params::forward(Function { boxed, ..function.clone() }, |values| {
             let (operands, wait) = (operands(values), is_async_fn.then(|| quote!(.await)));
             vouch(quote!(#path(#(#operands),*) #wait))
         })

@@ -50,7 +50,7 @@ impl<'b, 't, Room> MacroExits<'b, 't, Room> {
                  among the first 64, or put the value in a `Box`"
             );
         }
-        // With no optimiser there is no jump to gain, and this spares the call half its copies.
+        // With no optimiser there is no jump to gain, and this spares the call several copies.
         let place = if const { cfg!(unoptimised) && size_of::<C>() <= PARKING_BYTES } {
             // SAFETY: the call fits, and is written below.
             unsafe { cx.header().parking::<R, C>() }

@@ -116,7 +116,7 @@ impl Parking {
             fn drop(&mut self) {
                 let Self(parking @ Parking { slot, .. }, bytes, room) = *self;
                 let (left_behind, large) = (slot.occupant.get(), slot.bytes.get());
-                slot.occupant.set(None);
+                slot.forget();
                 slot.bytes.set(bytes);
                 parking.room.set(room);
                 if let Some(release) = left_behind {
@@ -129,7 +129,7 @@ impl Parking {
         assert!(!self.fits::<Room>());
         let mut buffer = MaybeUninit::<Room>::uninit();
         let _restore = Restore(self, self.slot.bytes.get(), self.room.get());
-        self.slot.occupant.set(None);
+        self.slot.forget();
         self.slot.bytes.set(buffer.as_mut_ptr().cast());
         self.room.set(size_of::<Room>());
         work();

@@ -73,6 +73,11 @@ impl<Outer: ?Sized, T: ?Sized> Level<Outer, T, NotOpen> {
         unreachable()
     }
 
+    /// The search found nothing.
+    pub fn has_found(self) -> No {
+        0
+    }
+
     /// Records what it said.
     pub fn answer<New>(&self, _: New) -> Level<Outer, T, New> {
         unreachable()
@@ -192,6 +197,11 @@ pub trait LastLevel: Sized {
         self
     }
 
+    /// The search found a method.
+    fn has_found(self) -> Yes {
+        0
+    }
+
     /// There is no method, and that is the only error.
     fn is_called_with<Values>(&self, _: Values) {}
 
@@ -240,31 +250,3 @@ open_methods! {
 pub fn open_receiver<'a, Found: OpenMethod<'a>>(_: &Found) -> PhantomData<Found::Receiver> {
     PhantomData
 }
-
-/// Holds for the answers that leave a call without `tail!` an ordinary call.
-#[diagnostic::on_unimplemented(
-    message = "this is a tail call to a function of an open `impl` or trait, and it would use the stack",
-    label = "it needs a marker",
-    note = "write `tail!(..)` around the call to guarantee it, or `non_tail!(..)` to use the stack on purpose"
-)]
-pub trait OrdinaryMethod {}
-
-#[diagnostic::do_not_recommend]
-impl<Outer: ?Sized, T: ?Sized> OrdinaryMethod for Level<Outer, T, NotOpen> {}
-
-/// Refuses a search that found an open method.
-pub fn is_ordinary(_: impl OrdinaryMethod) {}
-
-/// Holds if a search found no method under `#[trampoline(open)]`.
-#[diagnostic::on_unimplemented(
-    message = "this call cannot be guaranteed, because the function that makes it cannot be open",
-    label = "a function under `#[trampoline(open)]`, which may call back",
-    note = "put both in one `impl` marked `#[trampoline]`, or wrap the call in `non_tail!(..)` to use the stack on purpose"
-)]
-pub trait UnmarkedMethod {}
-
-#[diagnostic::do_not_recommend]
-impl<Outer: ?Sized, T: ?Sized> UnmarkedMethod for Level<Outer, T, NotOpen> {}
-
-/// Refuses a search that found any such method.
-pub fn is_unmarked(_: impl UnmarkedMethod) {}

@@ -106,6 +106,16 @@ rules! {
         label = "a function under `#[trampoline]`, which may call back",
         note = "put both in one `mod` marked `#[trampoline]`, or wrap the call in `non_tail!(..)` to use the stack on purpose"
     }
+    OrdinaryMethod(No) {
+        message = "this is a tail call to a function of an open `impl` or trait, and it would use the stack",
+        label = "it needs a marker",
+        note = "write `tail!(..)` around the call to guarantee it, or `non_tail!(..)` to use the stack on purpose"
+    }
+    UnmarkedMethod(No) {
+        message = "this call cannot be guaranteed, because the function that makes it cannot be open",
+        label = "a function under `#[trampoline(open)]`, which may call back",
+        note = "put both in one `impl` marked `#[trampoline]`, or wrap the call in `non_tail!(..)` to use the stack on purpose"
+    }
     InPrimitiveType(No) {
         message = "this call cannot be guaranteed as it is written, because its module has the name of a type",
         label = "an open function, which the attribute took for a function of that type",

@@ -10,7 +10,7 @@
 
 use crate::expand::names::{Hygiene, Runtime, label, local};
 use crate::expand::proofs;
-use crate::model::{Group, Home, types};
+use crate::model::{Function, Group, Home, types};
 use crate::plan::{Runs, TYPED_EXITS};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -47,32 +47,12 @@ impl Exits {
     pub fn land(
         &self,
         group: &Group,
-        members: &[usize],
+        first: &Function,
         runs: Runs,
         inputs: &[TokenStream],
         code: &TokenStream,
     ) -> TokenStream {
-        let (rt, cx) = (Runtime::new(&group.runtime), local("cx"));
-        let step = self.run(group, members, runs, inputs, code);
-        // A tail call comes in past the function's own check of the stack.
-        let is_deep = members.iter().any(|&member| group.members[member].deep_mark().is_some());
-        if is_deep {
-            quote!(#rt::deep::checked_step(#cx, #[inline(always)] move |#cx| { #step }))
-        } else {
-            step
-        }
-    }
-
-    fn run(
-        &self,
-        group: &Group,
-        members: &[usize],
-        runs: Runs,
-        inputs: &[TokenStream],
-        code: &TokenStream,
-    ) -> TokenStream {
-        let (rt, left, first) =
-            (Runtime::new(&group.runtime), label("tail_call"), &group.members[members[0]]);
+        let (rt, left) = (Runtime::new(&group.runtime), label("tail_call"));
         let [cx, exit, exits, taken, done] = ["cx", "exit", "exits", "taken", "done"].map(local);
         let (mut before, mut landing, run_body) = if self.has_untyped {
             (macro_exits(&rt, inputs), quote!(#exits.resume()), quote!(#exits.run_body))

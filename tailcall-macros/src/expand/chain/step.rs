@@ -143,6 +143,17 @@ pub fn define(
     quote!(#[doc(hidden)] #allow #hints #vis #signature { #proof #code })
 }
 
+/// A step's `code`, behind `#[deep_recursive]`'s check if one of its `members` has that mark. A tail
+/// call comes in past the function's own check of the stack.
+pub fn checked_if_deep(group: &Group, members: &[usize], code: TokenStream) -> TokenStream {
+    let (rt, cx) = (Runtime::new(&group.runtime), local("cx"));
+    if members.iter().any(|&member| group.members[member].deep_mark().is_some()) {
+        quote!(#rt::deep::checked_step(#cx, #[inline(always)] move |#cx| { #code }))
+    } else {
+        code
+    }
+}
+
 fn name(group: &Group, function: &Function) -> Ident {
     let name = function.ident();
     if group.home.has_free_members() {

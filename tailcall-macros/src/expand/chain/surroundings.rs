@@ -19,7 +19,7 @@ pub fn open_function(group: &Group, function: &Function, step: TokenStream) -> T
     let mut outer = function.clone();
     outer.attrs.retain(|it| !it.path().is_ident("inline"));
     outer.attrs.push(parse_quote!(#[inline(never)]));
-    let mut entry = params::forward(&outer, |values| {
+    let mut entry = params::forward(outer, |values| {
         let first =
             step::call(&rt, &step::path(group, function), function.receiver().is_some(), values);
         let first = call_as(function, first);

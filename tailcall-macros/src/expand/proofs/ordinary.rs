@@ -119,12 +119,17 @@ fn look_at_receiver(
 
 fn needs_no_marker(caller: &Caller<'_>, receiver: &impl ToTokens, name: &Ident) -> TokenStream {
     let (rt, span) = (caller.rt.at(name.span()), near(name.span()));
-    let find = |question: Ident| quote_spanned!(span=> #rt::find_open!(#receiver, #question));
-    let [open, closed] = [names::question(name), names::closed_question(name)].map(find);
-    match why_closed(caller.function) {
-        Some(_) => quote_spanned!(span=> { #rt::is_unmarked(#open); #rt::is_unmarked(#closed) }),
-        None => quote_spanned!(span=> #rt::is_ordinary(#open)),
-    }
+    let absent = |rule, question: Ident| {
+        let found = quote_spanned!(span=> #rt::find_open!(#receiver, #question).has_found());
+        demand(&rt, rule, &found, span)
+    };
+    let checks = match why_closed(caller.function) {
+        Some(_) => [names::question, names::closed_question]
+            .map(|question| absent("UnmarkedMethod", question(name)))
+            .to_vec(),
+        None => vec![absent("OrdinaryMethod", names::question(name))],
+    };
+    quote_spanned!(span=> { use #rt::LastLevel as _; #(#checks;)* })
 }
 
 /// The `T` of `T::name`, if it is sure to be a whole type, and not a trait or a generic type's
