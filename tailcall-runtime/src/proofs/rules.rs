@@ -133,6 +133,11 @@ rules! {
         label = "the type has an inherent function of the same name",
         note = "rename the inherent function"
     }
+    StandardBox(Yes) {
+        message = "this type is not the standard `Box`, so its inherent methods have not been checked",
+        label = "the attribute took it for that",
+        note = "name it by a path, as in `self::Box<T>`"
+    }
     NoHiddenMethod(No) {
         message = "this tail call has to name its trait, because an inherent method could hide the trait's",
         label = "this comes from a blanket impl, or is a generic default that a generic type inherits",

@@ -119,4 +119,20 @@ impl<T> Text for dyn Source<T> {
     fn is_ascii(&self) -> bool { false } //~ an inherent function hides
 }
 
+mod own {
+    pub struct Box<T>(T);
+
+    impl Box<u8> {
+        pub fn is_ascii(&self) -> bool { true }
+    }
+
+    #[tailcall_runtime::trampoline(open)]
+    impl<T> super::Fold for Box<T> {} //~ not the standard `Box`
+}
+
+#[trampoline(open)]
+impl<T> Text for own::Box<T> {
+    fn is_ascii(&self) -> bool { false } //~ an inherent function hides
+}
+
 fn main() {}

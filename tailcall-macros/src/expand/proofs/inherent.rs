@@ -5,6 +5,7 @@
 //! and each site that does not name the trait has to rule that out.
 
 use super::demand;
+use crate::calls::known;
 use crate::expand::caller::Caller;
 use crate::expand::names::{self, Runtime, generated, near};
 use crate::expand::paths::turbofish;
@@ -48,7 +49,7 @@ fn subject(group: &Group) -> Option<(&ImplHeader, &Path, Subject)> {
             Subject::Parameter
         }
         // Some instance of a box has each of `Iterator`'s methods, which would be ambiguous.
-        Type::Path(named) if !types::is_box(&ty) => {
+        Type::Path(named) if !seems_standard_box(&ty) => {
             Subject::Generic(generated(&syntax::without_arguments(&named.path)))
         }
         Type::Slice(_) | Type::Array(_) | Type::Ptr(_) | Type::TraitObject(_) => {
@@ -59,6 +60,12 @@ fn subject(group: &Group) -> Option<(&ImplHeader, &Path, Subject)> {
         _ => Subject::Generic(quote_spanned!(near(ty.span())=> Self)),
     };
     Some((header, trait_path, subject))
+}
+
+/// [`in_impl`] has the compiler confirm this.
+fn seems_standard_box(ty: &Type) -> bool {
+    let Type::Path(syn::TypePath { path, .. }) = types::peel(ty) else { return false };
+    types::is_box(ty) && (path.segments.len() == 1 || known::is_std_path(path))
 }
 
 fn is_same(group: &Group, marked: &TokenStream, found: &TokenStream, span: Span) -> TokenStream {
@@ -79,10 +86,18 @@ pub fn in_step(group: &Group, function: &Function, values: &[TokenStream]) -> Op
 
 /// The proofs for the defaults that a generic impl inherits, to stand in one of its methods.
 pub fn in_impl(group: &Group) -> Option<TokenStream> {
-    let (_, trait_path, Subject::Generic(ty)) = subject(group)? else { return None };
+    let (header, trait_path, Subject::Generic(ty)) = subject(group)? else { return None };
     let (path, span) = (generated(trait_path), trait_path.span());
     let proof = is_same(group, &quote!(<Self as #path>::$name), &quote!(#ty::$name), span);
-    Some(for_each_default(group, trait_path, &proof, &quote!()))
+    let defaults = for_each_default(group, trait_path, &proof, &quote!());
+    let is_standard = seems_standard_box(&header.self_ty).then(|| {
+        let span = near(header.self_ty.span());
+        let rt = Runtime::new(&group.runtime).at(span);
+        let verdict = quote_spanned!(span=> #rt::Local(#rt::unreachable::<&Self>()).verdict());
+        let demand = demand(&rt, "StandardBox", &verdict, span);
+        quote_spanned!(span=> let _ = || { use #rt::{NoPointer as _, OwningPointer as _}; #demand };)
+    });
+    Some(quote!(#is_standard #defaults))
 }
 
 /// A concrete impl's proofs, which here need not mind other traits with these names. Or else the
